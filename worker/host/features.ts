@@ -25,6 +25,7 @@ import { runtimes } from "../features/runtimes/index.ts";
 import { schedules } from "../features/schedules/index.ts";
 import { skills } from "../features/skills/index.ts";
 import { subagents } from "../features/subagents/index.ts";
+import { SYNC_FEATURES } from "../features/sync/index.ts";
 import { terminal } from "../features/terminal/index.ts";
 import { titles } from "../features/titles/index.ts";
 import { traces } from "../features/traces/index.ts";
@@ -39,6 +40,8 @@ export const FEATURES: ((host: FeatureHost) => Feature)[] = [
   importing,
   // Next, since it waits for a runner that the others may need.
   devices,
+  // Early, so that the others know which sessions have their home here.
+  ...SYNC_FEATURES,
   // Saved rules spare a question, and the command policy refuses accidents.
   permissions,
   // The agent runs commands, and long ones go on in the background.

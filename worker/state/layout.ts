@@ -3,6 +3,8 @@ import type { AgentRef } from "../protocol/agent-ref.ts";
 
 /** Lists what an import is writing. While it exists, none of that counts as stored. */
 export const IMPORT_PLAN = "/.floe/import.json";
+/** What sync knows of the data beside it, and so what a restored backup makes untrue. */
+export const SYNC_STATE = "/.floe/sync/state";
 
 export function projectDirectory(projectId: string): string {
   return `/${projectId}`;

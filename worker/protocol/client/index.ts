@@ -27,6 +27,7 @@ import { rewindCommands, rewindQueries } from "./rewind.ts";
 import { scheduleCommands, type SchedulesTopic } from "./schedules.ts";
 import { sessionCommands, sessionQueries } from "./sessions.ts";
 import { skillCommands, skillQueries } from "./skills.ts";
+import { syncCommands, syncQueries, type SyncTopic } from "./sync.ts";
 import { terminalCommands, type TerminalTopic } from "./terminal.ts";
 import { traceQueries } from "./traces.ts";
 import { vaultCommands, vaultQueries } from "./vault.ts";
@@ -55,6 +56,7 @@ export const commands = {
   ...workspaceCommands,
   ...fileCommands,
   ...deviceCommands,
+  ...syncCommands,
   ...scheduleCommands,
   ...benchmarkCommands,
   ...optimiseCommands,
@@ -81,6 +83,7 @@ export const queries = {
   ...workspaceQueries,
   ...fileQueries,
   ...deviceQueries,
+  ...syncQueries,
   ...webQueries,
   ...traceQueries,
   ...benchmarkQueries,
@@ -124,6 +127,7 @@ interface Topics {
   processes: ProcessesTopic;
   runtimes: RuntimesTopic;
   schedules: SchedulesTopic;
+  sync: SyncTopic;
   terminal: TerminalTopic;
   session: { key: { sessionId: string; from: number }; event: SessionEvent };
 }

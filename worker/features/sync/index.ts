@@ -1,0 +1,22 @@
+import type { Feature, FeatureHost } from "../../feature.ts";
+import { Hub } from "./hub.ts";
+import type { SyncPart } from "./part.ts";
+
+/** Collections send in the order in which their parts are listed. */
+const PARTS: SyncPart[] = [
+  // Each part is one line here.
+];
+
+const hubs = new WeakMap<FeatureHost, Hub>();
+
+function hubOf(host: FeatureHost): Hub {
+  const hub = hubs.get(host) ?? new Hub(host);
+  hubs.set(host, hub);
+  return hub;
+}
+
+/** Keeps a group of devices alike. The first feature runs the space, and the rest are its parts. */
+export const SYNC_FEATURES: ((host: FeatureHost) => Feature)[] = [
+  (host): Feature => hubOf(host).feature,
+  ...PARTS.map((part) => (host: FeatureHost) => part(hubOf(host), host)),
+];
