@@ -17,7 +17,14 @@ import type {
   TraceStore,
   Variables,
 } from "./ports.ts";
-import type { AppEvent, Commands, EventOf, Queries, Topic } from "./protocol/client/index.ts";
+import type {
+  AppEvent,
+  Client,
+  Commands,
+  EventOf,
+  Queries,
+  Topic,
+} from "./protocol/client/index.ts";
 import type { Handlers } from "./protocol/client/operation.ts";
 import type { SessionSettings } from "./protocol/events.ts";
 import type { ToolCall } from "./protocol/messages.ts";
@@ -57,6 +64,16 @@ export interface NewSession extends Partial<SessionSettings> {
   origin?: Pick<SessionMeta, "source" | "parent_session_id" | "scratchpad" | "frozen_state">;
   workspace?: string;
   runtime?: string;
+}
+
+/** Lets a feature answer operations and topics in the engine's place. Not for use while it is made. */
+export interface Routing {
+  /** The engine's own answers. */
+  readonly local: Client;
+  /** What the engine's clients talk to. */
+  readonly client: Client;
+  /** Sends clients through `detour`, or through none. Topics that are open begin again there. */
+  divert(detour: Client | undefined): void;
 }
 
 /** What a feature is made with. */
@@ -107,6 +124,7 @@ export interface FeatureHost {
     place: { workspace?: string; runtime: string },
   ): Promise<{ session: LiveSession; meta: SessionMeta }>;
   announce: (event: AppEvent) => void;
+  routing: Routing;
   /** Empty until all have been made. */
   features: readonly Feature[];
 }

@@ -17,6 +17,7 @@ import { dispatcher, oncePerId } from "./dispatch.ts";
 import { FEATURES } from "./features.ts";
 import type { ModelServiceOptions } from "./models.ts";
 import { createProjectModels } from "./project-models.ts";
+import { createRouting } from "./routing.ts";
 import type { Services } from "./services.ts";
 import { createSessionCommands } from "./session-commands.ts";
 import { createSessionQueries } from "./session-queries.ts";
@@ -62,6 +63,23 @@ export async function startEngine(ports: EnginePorts): Promise<Client> {
   const newSession: FeatureHost["newSession"] = (like, place) => sessions.addLike(like, place);
   const webThrough: FeatureHost["webThrough"] = (runner) =>
     features.map((one) => one.webThrough?.(runner)).find(Boolean);
+  const core: Feature = {
+    commands: createSessionCommands(sessions, services),
+    queries: createSessionQueries(sessions, services),
+    topics: {
+      app(_topic, listener, signal) {
+        const { summaries, storageFault } = sessions;
+        listener({ type: "snapshot", sessions: summaries, storageFault });
+        appListeners.add(listener);
+        signal.addEventListener("abort", () => appListeners.delete(listener));
+      },
+      session: ({ sessionId, from }, listener, signal) =>
+        void sessions.find(sessionId)?.subscribe(from, listener, signal),
+    },
+  };
+  const routing = createRouting(() =>
+    createClient([core, createSetup(sessions, services), models, ...features]),
+  );
   const host = {
     ...ports,
     agent,
@@ -71,6 +89,7 @@ export async function startEngine(ports: EnginePorts): Promise<Client> {
     announce,
     newSession,
     webThrough,
+    routing,
     features,
   };
   features.push(...featureList.map((create) => create(host)));
@@ -87,21 +106,7 @@ export async function startEngine(ports: EnginePorts): Promise<Client> {
     for (const feature of features) feature.onStart?.();
   }
 
-  const core: Feature = {
-    commands: createSessionCommands(sessions, services),
-    queries: createSessionQueries(sessions, services),
-    topics: {
-      app(_topic, listener, signal) {
-        const { summaries, storageFault } = sessions;
-        listener({ type: "snapshot", sessions: summaries, storageFault });
-        appListeners.add(listener);
-        signal.addEventListener("abort", () => appListeners.delete(listener));
-      },
-      session: ({ sessionId, from }, listener, signal) =>
-        void sessions.find(sessionId)?.subscribe(from, listener, signal),
-    },
-  };
-  return createClient([core, createSetup(sessions, services), models, ...features]);
+  return routing.client;
 }
 
 function createClient(features: Feature[]): Client {

@@ -3,7 +3,7 @@ import { type ApprovalRule, isSameRule } from "../../protocol/approval-rules.ts"
 import { readProjectConfig, updateProjectConfig } from "../../state/project-config.ts";
 
 /** Saved rules and the command policy. Both are in a file that no agent's tools are given. */
-export function permissions({ files, agent }: FeatureHost): Feature {
+export function permissions({ files, agent, sessions }: FeatureHost): Feature {
   return {
     async judge({ journal, runtime }, { name }, ready) {
       // The shell parser is no part of starting the engine.
@@ -13,7 +13,9 @@ export function permissions({ files, agent }: FeatureHost): Feature {
     },
 
     commands: {
-      async "rules.change"({ add, remove, projectId = agent.projectId }) {
+      async "rules.change"({ add, remove, sessionId, ...named }) {
+        const { projectId = agent.projectId } =
+          sessionId === undefined ? named : sessions.get(sessionId).journal.summary;
         const config = await updateProjectConfig(files, projectId, (before) => {
           const rules = [...without(before.approval_rules ?? [], [...remove, ...add]), ...add];
           return { ...before, approval_rules: rules.length > 0 ? rules : undefined };

@@ -6,8 +6,10 @@ import { inProject } from "./place.ts";
 const rules = z.array(approvalRuleSchema).max(100).default([]);
 
 export const permissionCommands = {
-  /** Removes and adds in one step, and returns all the rules. */
-  "rules.change": takes(inProject.extend({ add: rules, remove: rules })).returns<ApprovalRule[]>(),
+  /** Removes and adds in one step, and returns all the rules. A session stands for its project. */
+  "rules.change": takes(
+    inProject.extend({ sessionId: z.string().optional(), add: rules, remove: rules }),
+  ).returns<ApprovalRule[]>(),
 };
 
 export const permissionQueries = {
