@@ -5,6 +5,7 @@ import type { Entry } from "../loop/journal.ts";
 import type { Handlers } from "../protocol/client/operation.ts";
 import type { sessionCommands } from "../protocol/client/sessions.ts";
 import type { Upload } from "../protocol/attachments.ts";
+import { thinkingAt } from "../protocol/events.ts";
 import { FloeError } from "../protocol/failure.ts";
 import { userMessage } from "../protocol/messages.ts";
 import { chosenAgent } from "../state/agent.ts";
@@ -61,13 +62,14 @@ export function createSessionCommands(
       return session.published;
     },
 
-    async "session.send"({ sessionId, ...message }, commandId) {
+    async "session.send"({ sessionId, thinking_level, ...message }, commandId) {
       const session = sessions.get(sessionId);
       if (session.journal.summary.lastCommandId === commandId) return;
       // No file is stored for a message that is refused.
       await makeReady(session);
       session.requireIdle();
-      await session.begin(commandId, await compose(session, message));
+      const parts = await compose(session, message);
+      await session.begin(commandId, [...thinkingAt(thinking_level), ...parts]);
     },
 
     async "session.continue"({ sessionId }, commandId) {

@@ -31,6 +31,12 @@ export function createSessionQueries(
       return readPage(journal, Math.min(before, published.length));
     },
 
+    "session.records"({ sessionId, from, to = Infinity }) {
+      const { journal, published } = sessions.get(sessionId);
+      const end = Math.min(to, published.length);
+      return from < end ? journal.read(from, end) : [];
+    },
+
     async "session.search"({ text }) {
       const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
       const hits: SearchHit[] = [];

@@ -79,7 +79,7 @@ export function conversationRequest(
     system: context.system,
     tools: context.tools ?? [],
     turns: context.turnsFor({ ...model, removed: journal.summary.removed }),
-    thinkingLevel: journal.summary.settings.thinking_level,
+    thinkingLevel: journal.summary.task?.thinkingLevel ?? journal.summary.settings.thinking_level,
     maxOutputTokens: outputLimit(limits.maxOutputTokens, model, context.tokens + addedTokens),
     temperature: limits.temperature,
     idleTimeoutMs: limits.idleTimeoutMs,

@@ -104,6 +104,16 @@ export interface TaskBegin {
   command_id: string;
 }
 
+/** This task thinks at another level than its session does. */
+export interface TaskThinking {
+  type: "task_thinking";
+  thinking_level: ThinkingLevel;
+}
+
+export function thinkingAt(thinking_level?: ThinkingLevel): TaskThinking[] {
+  return thinking_level ? [{ type: "task_thinking", thinking_level }] : [];
+}
+
 /** A new engine took up a task that the last one left open. */
 export interface TaskResumed {
   type: "task_resumed";
@@ -236,6 +246,7 @@ export type TraceEvent =
   | Abort
   | ApprovalRequest
   | TaskBegin
+  | TaskThinking
   | TaskResumed
   | ConfigIgnored
   | ExtensionNotice

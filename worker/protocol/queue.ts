@@ -1,4 +1,5 @@
 // Messages that were sent during a task, and that the model has not seen yet.
+import type { ThinkingLevel } from "./settings.ts";
 
 export interface QueuedMessage {
   /** The id of the command that queued it. */
@@ -7,6 +8,8 @@ export interface QueuedMessage {
   /** At the next gap between turns, or once the task is done. */
   when: "next_turn" | "after_task";
   sender?: "parent_agent";
+  /** For the task that it starts. */
+  thinking_level?: ThinkingLevel;
   /** Its task did not finish, so it starts none by itself until the model has been asked again. */
   held?: boolean;
 }

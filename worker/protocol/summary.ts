@@ -20,6 +20,8 @@ export interface OpenTask {
   /** How often a new engine has taken the task up since its last completed request. */
   resumptions: number;
   compacting?: boolean;
+  /** In place of the session's. */
+  thinkingLevel?: SessionSettings["thinking_level"];
   spending: Spending;
 }
 
@@ -196,6 +198,8 @@ function changesOf(
         lastCommandId: event.command_id,
         activeAt: at,
       };
+    case "task_thinking":
+      return { task: task && { ...task, thinkingLevel: event.thinking_level } };
     case "task_resumed":
       return { task: task && { ...task, resumptions: task.resumptions + 1 } };
     case "task_end":

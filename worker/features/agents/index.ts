@@ -85,8 +85,8 @@ export function agents(host: FeatureHost): Feature {
           await approveEdit(host, agent, { path: CONFIG_FILE, ...edit });
         }),
 
-      "project.create": ({ name, copyOf }) =>
-        change(async () => ({ projectId: await createProject(host, name, copyOf), name })),
+      "project.create": (wanted) =>
+        change(async () => ({ projectId: await createProject(host, wanted), name: wanted.name })),
       "project.rename": ({ project, name }) => change(() => renameProject(files, project, name)),
       "project.delete": ({ project }) => change(() => deleteProject(host, project)),
       "soul.set": ({ text }) => change(() => files.write(GLOBAL_SOUL, encodeText(text))),

@@ -88,14 +88,16 @@ export async function deleteAgent(host: FeatureHost, agent: AgentRef): Promise<v
 /** A copy has the models, rules and agents, but no conversations and no vaults. */
 export async function createProject(
   host: FeatureHost,
-  name: string,
-  copyOf?: string,
+  { name, copyOf, ...wanted }: { name: string; projectId?: string; copyOf?: string },
 ): Promise<string> {
   const { files } = host;
   if (copyOf !== undefined) await expectProject(files, copyOf);
   expectFreeName(name, await listProjects(files), "a project");
   const taken = (await files.list("/")).map((one) => one.name.toLowerCase());
-  const projectId = freeId(name, "project", taken);
+  const projectId = wanted.projectId ?? freeId(name, "project", taken);
+  if (taken.includes(projectId.toLowerCase())) {
+    throw new FloeError("name_taken", `There is already a project "${projectId}".`);
+  }
   try {
     const config = copyOf === undefined ? { models: [] } : await readProjectConfig(files, copyOf);
     await updateProjectConfig(files, projectId, () => ({ ...config, name }));

@@ -1,7 +1,9 @@
+import { storeUploads } from "../../compose/index.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import type { HistoryEntry } from "../../loop/context.ts";
 import type { Entry } from "../../loop/journal.ts";
 import type { Ending } from "../../loop/loop.ts";
+import { thinkingAt } from "../../protocol/events.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { type Goal, type GoalOutcome, MAX_GOAL_ROUNDS, tokensUsed } from "../../protocol/goal.ts";
 import { formatMarker, parseMarkers } from "../../protocol/markers.ts";
@@ -20,13 +22,19 @@ type Terms = Pick<Goal, "objective" | "budget" | "rounds">;
 export function goal({ sessions }: FeatureHost): Feature {
   return {
     commands: {
-      async "goal.start"({ sessionId, objective, budget }, commandId) {
+      async "goal.start"(
+        { sessionId, objective: text, budget, uploads, thinking_level },
+        commandId,
+      ) {
         const session = sessions.get(sessionId);
         if (session.journal.summary.lastCommandId === commandId) return;
         await session.closeAbandoned();
         if (session.journal.summary.task)
           throw new FloeError("busy", "Stop the running task before you set a goal.");
+        // Files go by their paths, since each round states the objective again.
+        const objective = await storeUploads(session, { text, uploads });
         await session.begin(commandId, [
+          ...thinkingAt(thinking_level),
           { type: "goal_begin", objective, budget },
           ...roundOf(session, { objective, budget, rounds: 0 }, 0),
         ]);

@@ -1,5 +1,6 @@
 import { composeMessage, storeUploads } from "../../compose/index.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
+import { thinkingAt } from "../../protocol/events.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { formatMarker } from "../../protocol/markers.ts";
 import { userMessage } from "../../protocol/messages.ts";
@@ -28,11 +29,15 @@ export function queue(host: FeatureHost): Feature {
 
   async function startWith(
     session: LiveSession,
-    { id, text, sender }: QueuedMessage,
+    { id, text, sender, thinking_level }: QueuedMessage,
   ): Promise<void> {
     const parts = sender ? [userMessage(text, sender)] : await composeMessage(host, session, text);
     if (isWaiting(session, id))
-      await session.begin(id, [{ type: "message_unqueued", id }, ...parts]);
+      await session.begin(id, [
+        ...thinkingAt(thinking_level),
+        { type: "message_unqueued", id },
+        ...parts,
+      ]);
   }
 
   return {
@@ -52,7 +57,7 @@ export function queue(host: FeatureHost): Feature {
     onStart: () => sessions.all.forEach(followUp),
 
     commands: {
-      async "queue.add"({ sessionId, when, ...sent }, id) {
+      async "queue.add"({ sessionId, when, thinking_level, ...sent }, id) {
         const session = sessions.get(sessionId);
         const { task, queue: waiting = [], lastQueuedId, lastCommandId } = session.journal.summary;
         if ([lastQueuedId, lastCommandId, ...waiting.map((one) => one.id)].includes(id)) return;
@@ -62,8 +67,15 @@ export function queue(host: FeatureHost): Feature {
         const text = await storeUploads(session, sent);
         const parts = session.journal.summary.task ? [] : await composeMessage(host, session, text);
         // A task may have begun meanwhile.
-        if (!session.journal.summary.task) return session.begin(id, parts);
-        await session.record({ type: "message_queued", id, text, when });
+        if (!session.journal.summary.task)
+          return session.begin(id, [...thinkingAt(thinking_level), ...parts]);
+        await session.record({
+          type: "message_queued",
+          id,
+          text,
+          when,
+          ...(thinking_level && { thinking_level }),
+        });
       },
 
       async "queue.recall"({ sessionId, id }) {

@@ -50,7 +50,11 @@ export async function deliver(host: FeatureHost, run: Run): Promise<string> {
     .map((message) => ({ type: "message_unqueued", id: message.id, recalled: true }) as const);
   if (task) await session.record({ type: "message_queued", id, text, when: "after_task" });
   else await session.begin(id, [...replaced, userMessage(text)]);
-  return session.journal.summary.id;
+  const { projectId, agentId, name } = run;
+  const sessionId = session.journal.summary.id;
+  const isQueued = task !== undefined;
+  host.announce({ type: "schedule_delivered", projectId, agentId, name, sessionId, isQueued });
+  return sessionId;
 }
 
 function prefixOf(address: Placed): string {

@@ -4,6 +4,7 @@ import { isUndone } from "../../protocol/summary.ts";
 import type { UsageRow } from "../../protocol/tally.ts";
 import type { RecordRow, Slice, TraceHit } from "../../protocol/trace-views.ts";
 import { readSent, type Sent } from "./context.ts";
+import { listTraceFiles } from "./files.ts";
 import { FoldCache, type Source } from "./fold-cache.ts";
 import { Ledger } from "./ledger.ts";
 import type { Request } from "./outline.ts";
@@ -16,7 +17,11 @@ const ROWS_IN_A_HIT = 3;
 const LATE_SPENDING_MS = 24 * 3_600_000;
 
 /** Answers the trace browser and the usage page. It stores nothing: all is folded from the traces. */
-export function traces({ sessions }: Pick<FeatureHost, "sessions">): Feature {
+export function traces({
+  sessions,
+  files,
+  rootPath,
+}: Pick<FeatureHost, "sessions" | "files" | "rootPath">): Feature {
   const views = new TraceViews((id) => sessions.find(id)?.journal);
   const ledgers = new FoldCache(() => new Ledger());
   const indexes = new FoldCache(() => new RecordIndex());
@@ -118,6 +123,12 @@ export function traces({ sessions }: Pick<FeatureHost, "sessions">): Feature {
           if (hits.push({ sessionId, rows, hasMore: found.length > rows.length }) === limit) break;
         }
         return hits;
+      },
+
+      async "trace.files"({ agent, sessionId }) {
+        if (rootPath === undefined) return [];
+        const found = await listTraceFiles(files, agent, sessionId);
+        return found.map((file) => ({ ...file, path: rootPath + file.path }));
       },
 
       async "usage.rows"({ projectId, since }) {

@@ -43,6 +43,7 @@ export class PrefixWatch {
   segment = { start: 0, window: 0, model: { provider: "", model_id: "" } };
   #removed: string[] = [];
   #thinkingLevel?: string;
+  #taskThinking?: string;
   #last?: Answered;
   /** Why a segment has opened since the last answer. */
   #reopened?: BreakCause;
@@ -62,6 +63,8 @@ export class PrefixWatch {
     if (event.type === "compaction_end" && event.status === "completed") {
       this.#reopened = "compaction";
     }
+    if (event.type === "task_thinking") this.#taskThinking = event.thinking_level;
+    if (event.type === "task_end") this.#taskThinking = undefined;
     if (event.type === "session_update") {
       this.#thinkingLevel = event.thinking_level ?? this.#thinkingLevel;
     }
@@ -80,7 +83,7 @@ export class PrefixWatch {
       tools,
       segmentStart: this.segment.start,
       images: images.shownTo(viewer),
-      thinkingLevel: this.#thinkingLevel,
+      thinkingLevel: this.#taskThinking ?? this.#thinkingLevel,
       isSummary: compaction !== undefined,
       causes: [],
       before: this.#last,

@@ -7,6 +7,7 @@ import { approveEdit } from "../../state/own-edit.ts";
 import { Arrivals } from "./arrivals.ts";
 import { Catalogue } from "./catalogue.ts";
 import { type AfterSave, createFileCommands, createFileQueries } from "./file-operations.ts";
+import { keptWithin } from "./links.ts";
 import { View } from "./view.ts";
 
 /** Named and temporary workspaces, and a person's own access to their files. */
@@ -23,8 +24,12 @@ export function workspaces(host: FeatureHost): Feature {
       await catalogue.check(place.workspace);
       return new View(host.files, place.workspace, true);
     }
-    const { files, filesAsPerson, ground } = host.sessions.get(place.sessionId).runtime;
-    return new View(filesAsPerson ?? files, ground.workspace);
+    const { runtime } = host.sessions.get(place.sessionId);
+    const files = runtime.filesAsPerson ?? runtime.files;
+    if (!place.within) return new View(files, runtime.ground.workspace);
+    const root = runtime.ground[place.within];
+    const realPath = runtime.realPath?.bind(runtime);
+    return new View(realPath ? await keptWithin(files, root, realPath) : files, root, true);
   }
 
   const afterSave: AfterSave = async (place, edit) => {

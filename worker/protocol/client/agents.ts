@@ -84,7 +84,9 @@ export const agentCommands = {
   "agent.delete": takes(ofAgent).returns(),
 
   /** A copy has the models, rules and agents, but no vaults and no conversations. */
-  "project.create": takes(z.object({ name, copyOf: id.optional() })).returns<ProjectView>(),
+  "project.create": takes(
+    z.object({ name, projectId: id.optional(), copyOf: id.optional() }),
+  ).returns<ProjectView>(),
   "project.rename": takes(z.object({ project: id, name })).returns(),
   "project.delete": takes(z.object({ project: id })).returns(),
   /** The data root's SOUL.md. */

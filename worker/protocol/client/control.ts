@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { takes } from "./operation.ts";
 import { inProject } from "./place.ts";
-import { message, messageText, session } from "./sessions.ts";
+import { message, messageText, newTask, session } from "./sessions.ts";
 
 const queued = session.extend({ id: z.string() });
 const dollars = z.number().positive("A cap is an amount above zero.").optional();
@@ -12,7 +12,7 @@ export type SpendingCaps = z.output<typeof caps>;
 export const controlCommands = {
   /** Holds a message for the open task. With none open, it starts one. */
   "queue.add": takes(
-    message.extend({ ...session.shape, when: z.enum(["next_turn", "after_task"]) }),
+    message.extend({ ...newTask.shape, when: z.enum(["next_turn", "after_task"]) }),
   ).returns(),
   /** Gives back the text, with a line for each attachment. Fails with `delivered` if the model has it already. */
   "queue.recall": takes(queued).returns<string>(),
@@ -21,7 +21,11 @@ export const controlCommands = {
 
   /** Starts a task that goes on, round after round, until the goal has an outcome. */
   "goal.start": takes(
-    session.extend({ objective: messageText, budget: z.int().positive().optional() }),
+    newTask.extend({
+      objective: messageText,
+      budget: z.int().positive().optional(),
+      uploads: message.shape.uploads,
+    }),
   ).returns(),
   /** Gives up a goal whose task failed or was capped. */
   "goal.end": takes(session).returns(),

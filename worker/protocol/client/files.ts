@@ -4,9 +4,12 @@ import { z } from "zod";
 import { ofAgent } from "./agents.ts";
 import { takes } from "./operation.ts";
 
-/** A session's runtime, a workspace on its own, by its folder, or an agent's agent_state/. */
+/**
+ * A session's runtime, a workspace on its own, by its folder, or an agent's agent_state/. With
+ * `within`, paths start at that folder, and neither they nor links lead out of it.
+ */
 const place = z.union([
-  z.object({ sessionId: z.string() }),
+  z.object({ sessionId: z.string(), within: z.enum(["workspace", "scratchpad"]).optional() }),
   z.object({ workspace: z.string() }),
   ofAgent,
 ]);

@@ -24,7 +24,7 @@ import { perProject } from "./place.ts";
 import { processCommands, type ProcessesTopic } from "./processes.ts";
 import { runtimeCommands, type RuntimesTopic } from "./runtimes.ts";
 import { rewindCommands, rewindQueries } from "./rewind.ts";
-import { scheduleCommands, type SchedulesTopic } from "./schedules.ts";
+import { scheduleCommands, type ScheduleDelivered, type SchedulesTopic } from "./schedules.ts";
 import { sessionCommands, sessionQueries } from "./sessions.ts";
 import { skillCommands, skillQueries } from "./skills.ts";
 import { syncCommands, syncQueries, type SyncTopic } from "./sync.ts";
@@ -108,6 +108,7 @@ export type AppEvent =
   | { type: "agents_changed" }
   | { type: "models_changed" }
   | { type: "workspaces_changed" }
+  | ScheduleDelivered
   /** A backup has replaced everything, and this engine can no longer write. */
   | { type: "restored"; preferences: Preferences }
   | { type: "storage"; fault?: StorageFault };

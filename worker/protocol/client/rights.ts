@@ -102,6 +102,7 @@ const COMMANDS: Table<Commands> = {
 
 const QUERIES: Table<Queries> = {
   "session.page": "view",
+  "session.records": "view",
   "exchange.find": "view",
   "plan.list": "view",
   "file.stat": "view",

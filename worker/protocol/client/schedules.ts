@@ -42,6 +42,14 @@ export interface ScheduleView extends ScheduleAddress {
   skipped?: z.output<typeof skipSchema>;
 }
 
+/** A run's prompt has reached a session, where it may wait behind another task. */
+export interface ScheduleDelivered extends ScheduleAddress {
+  type: "schedule_delivered";
+  projectId: string;
+  sessionId: string;
+  isQueued: boolean;
+}
+
 /** It is sent whole, at once and on each change. */
 export interface SchedulesTopic {
   key: { projectId?: string };

@@ -10,7 +10,7 @@ import type { SessionSettings } from "../events.ts";
 import type { ModelRef } from "../model.ts";
 import { resolvePath } from "../paths.ts";
 import type { SessionSummary } from "../summary.ts";
-import type { TracePage } from "../trace.ts";
+import type { TracePage, TraceRecord } from "../trace.ts";
 import { takes } from "./operation.ts";
 import { forAgent } from "./place.ts";
 
@@ -52,6 +52,9 @@ const runSettings = z
   })
   .partial();
 
+/** A level given here holds for the one task that the command starts. */
+export const newTask = session.extend({ thinking_level: runSettings.shape.thinking_level });
+
 const opening = runSettings.extend({ ...forAgent.shape, workspace, runtime });
 
 export const sessionCommands = {
@@ -60,7 +63,7 @@ export const sessionCommands = {
   /** Makes a session and starts its first task. Settings left out take `session.defaults`. */
   "session.start": takes(message.extend(opening.shape)).returns<SessionSummary>(),
   /** Starts a task. Fails with `busy` while one is open. */
-  "session.send": takes(message.extend(session.shape)).returns(),
+  "session.send": takes(message.extend(newTask.shape)).returns(),
   /** Starts a task with no new message, after a failure, a stop or a cap. */
   "session.continue": takes(session).returns(),
   /** Starts a task that only compacts: all of the context, or its oldest `exchanges`. */
@@ -109,6 +112,10 @@ export const sessionQueries = {
   "session.search": takes(z.object({ text: z.string().min(1).max(500) })).returns<SearchHit[]>(),
   /** The page that ends just ahead of `before`, or the last one. Each page folds on its own. */
   "session.page": takes(session.extend({ before: z.int().min(0).optional() })).returns<TracePage>(),
+  /** The records from `from` up to, but not including, `to`: undone ones and copies too. */
+  "session.records": takes(
+    session.extend({ from: z.int().min(0).default(0), to: z.int().min(0).optional() }),
+  ).returns<TraceRecord[]>(),
   /** The trace as JSON lines, unredacted, for when `export.file` cannot reach the storage. */
   "session.export": takes(session).returns<string>(),
 };

@@ -13,6 +13,7 @@ import {
   type TraceOverview,
   type TurnView,
 } from "../trace-views.ts";
+import { ofAgent } from "./agents.ts";
 import { takes } from "./operation.ts";
 import { session } from "./sessions.ts";
 
@@ -21,7 +22,20 @@ const slice = session.extend({ from: sequence.default(0), count: sequence.defaul
 /** Words that must all be in one record, in any case. Quotes hold a phrase together. */
 const words = z.string().max(500, "A search holds at most 500 characters.");
 
+/** One segment on a disk. */
+export interface TraceFile {
+  sessionId: string;
+  number: number;
+  /** Its folder, as yyyy-mm-dd. */
+  day: string;
+  path: string;
+  size: number;
+  modifiedAt: number;
+}
+
 export const traceQueries = {
+  /** In order, and with their real paths. A browser has none. */
+  "trace.files": takes(ofAgent.extend({ sessionId: z.string().optional() })).returns<TraceFile[]>(),
   "trace.overview": takes(session).returns<TraceOverview>(),
   "trace.turns": takes(slice).returns<Slice<TurnView>>(),
   "trace.steps": takes(slice.extend({ turn: z.int().min(1) })).returns<Slice<PlacedStep>>(),
