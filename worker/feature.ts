@@ -27,11 +27,12 @@ import type {
 } from "./protocol/client/index.ts";
 import type { Handlers } from "./protocol/client/operation.ts";
 import type { SessionSettings } from "./protocol/events.ts";
+import type { HomeSettled } from "./protocol/home.ts";
 import type { ToolCall } from "./protocol/messages.ts";
 import type { RuntimeOffers } from "./protocol/runtime-offers.ts";
 import type { WholeStore } from "./protocol/stored-data.ts";
 import type { SessionSummary } from "./protocol/summary.ts";
-import type { SessionMeta } from "./protocol/trace.ts";
+import type { SessionMeta, TracePage } from "./protocol/trace.ts";
 import type { SendWeb } from "./protocol/web.ts";
 import type { AgentConfig } from "./state/agent.ts";
 import type { AgentRef } from "./state/layout.ts";
@@ -41,6 +42,8 @@ import type { Tool } from "./tools/index.ts";
 export interface LiveSession {
   readonly journal: Journal;
   readonly runtime: Runtime;
+  /** False for a copy whose home is another device. Its journal and runtime refuse all change. */
+  readonly isHere: boolean;
   /** Aborts when the session is being deleted; nothing may be appended after that. */
   readonly closing: AbortSignal;
   /** Whether a task runs and has not been told to stop. */
@@ -56,6 +59,26 @@ export interface LiveSession {
   begin(commandId: string, entries: Entry[]): Promise<void>;
   /** Ends as interrupted a task that the last engine left open, so that another can begin. */
   closeAbandoned(): Promise<void>;
+}
+
+/** How sessions come to this device and leave it. */
+export interface Homes {
+  /** Sessions whose home is `device` are this data root's to write, from now on. */
+  identify(device: string): Promise<void>;
+  /**
+   * Adds its home's records to a copy, and gives the number that are then stored. It passes over
+   * known records, a page after a gap, and a session that is unknown or this device's own.
+   */
+  receive(id: string, page: TracePage): Promise<number>;
+  /** As `receive`, for records whose author is proven. It makes a session that is missing. */
+  restore(id: string, page: TracePage): Promise<void>;
+  /**
+   * Waits for a gap between turns, and there leaves the task open and names the next home. Once
+   * that is appended nothing takes it back. Until then `signal` does, and the task goes on.
+   */
+  giveAway(id: string, device: string, signal: AbortSignal): Promise<void>;
+  /** For a session that was given to this device: its task, goal and queue go on here. */
+  takeUp(id: string, settled: HomeSettled): Promise<void>;
 }
 
 /** What is left out takes its default. */
@@ -102,6 +125,7 @@ export interface FeatureHost {
   runtimeOffers?: RuntimeOffers;
   sessions: {
     readonly all: LiveSession[];
+    readonly homes: Homes;
     /** Fails with `no_session`. */
     get(id: string): LiveSession;
     find(id: string): LiveSession | undefined;
@@ -202,6 +226,12 @@ export interface Feature {
   windUp?(session: LiveSession, ending: Ending): void | Promise<void>;
   /** Called once the task's end is stored. */
   onTaskEnd?(session: LiveSession): void;
+  /** Called after each write to a trace, a copy's too, and for a session that is adopted. */
+  onWrite?(session: LiveSession): void;
+  /** Called, with no task running, before the session is given away. That may yet be called off. */
+  onLeave?(session: LiveSession): void | Promise<void>;
+  /** Called once a session that was given to this device can be written here. */
+  onArrive?(session: LiveSession): void;
   /** Called before the session's trace is removed. It may be called again if that fails. */
   onDelete?(session: LiveSession): void | Promise<void>;
 }

@@ -24,9 +24,17 @@ export function createSessionCommands(
 
   /** Refuses before anything is appended, so that the person keeps their draft. */
   async function makeReady(session: Session): Promise<void> {
+    session.journal.requireWriter();
     await ensureModel(services, session);
     if (session.writeFailure) await session.journal.save();
     await session.closeAbandoned();
+  }
+
+  /** For a command that writes nothing itself, and on a copy would seem to have worked. */
+  function own(sessionId: string): Session {
+    const session = sessions.get(sessionId);
+    session.journal.requireWriter();
+    return session;
   }
 
   async function begin(session: Session, commandId: string, entries: Entry[]): Promise<void> {
@@ -105,12 +113,12 @@ export function createSessionCommands(
       ]);
     },
 
-    "session.stop": ({ sessionId }) => sessions.get(sessionId).stop(),
+    "session.stop": ({ sessionId }) => own(sessionId).stop(),
 
-    "session.retryNow": ({ sessionId }) => sessions.get(sessionId).controls?.retryNow(),
+    "session.retryNow": ({ sessionId }) => own(sessionId).controls?.retryNow(),
 
     "session.approve": ({ sessionId, toolCallId, decision, reason }) =>
-      sessions.get(sessionId).controls?.answer(toolCallId, {
+      own(sessionId).controls?.answer(toolCallId, {
         decision,
         ...(reason?.trim() && { reason: reason.trim() }),
       }),

@@ -6,11 +6,14 @@ import { closeTask, repairAfterCrash } from "../loop/recovery.ts";
 import type { Verdict } from "../loop/task.ts";
 import type { Runtime } from "../ports.ts";
 import { attempt, type Failure, FloeError, toFailure } from "../protocol/failure.ts";
+import type { HomeChanged, HomeSettled } from "../protocol/home.ts";
 import type { SessionSummary } from "../protocol/summary.ts";
+import type { TracePage } from "../protocol/trace.ts";
 import { readVault, type Vault } from "../state/vault.ts";
 import { isVaultShared } from "../state/vault-sharing.ts";
 import { runtimeWithSecrets } from "../tools/secrets.ts";
 import { Controls } from "./controls.ts";
+import { openCopyRuntime } from "./copy-runtime.ts";
 import { equipTask, groundOf, nextSegmentMeta } from "./equip.ts";
 import { Feed, type Listener } from "./feed.ts";
 import { hooksOf } from "./hooks.ts";
@@ -19,6 +22,9 @@ import { takeOver } from "./take-over.ts";
 
 /** A subscriber cannot skip records, so it waits out a database that cannot be read. */
 const REREAD_MS = 1000;
+
+/** Thrown through the loop, which then leaves its task open for another engine. */
+const PAUSED = new FloeError("paused", "The task was paused between two turns.");
 
 type Work = (context: Context, controls: Controls) => Promise<Ending>;
 
@@ -35,7 +41,10 @@ export class Session implements LiveSession {
   readonly #feed: Feed;
   readonly #closing = new AbortController();
   #idle: Promise<void> = Promise.resolve();
-  #runtime?: Runtime;
+  #runtime?: { opened: Runtime; isHere: boolean };
+  /** Asked before each request. */
+  #mustPause?: () => boolean;
+  #isPaused = false;
   /** As it was when the last task began. */
   #vault: Vault = {};
   #isVaultShared = false;
@@ -43,16 +52,18 @@ export class Session implements LiveSession {
   constructor(
     summary: SessionSummary,
     private readonly services: Services,
+    private readonly homes: { device?: string },
     /** Called after each write, whether or not it succeeded. */
     onWrite: () => void,
   ) {
-    this.published = summary;
+    this.published = this.#marked(summary);
     this.#feed = new Feed(summary.length, services.clock);
     this.journal = new Journal(summary, {
       store: services.store,
       clock: services.clock,
+      isWriter: (now) => this.#isHome(now),
       onWrite: (records, written, error) => {
-        this.published = written;
+        this.published = this.#marked(written);
         this.writeFailure = error === undefined ? undefined : toFailure(error);
         this.#feed.publish(
           { start: written.length - records.length, records },
@@ -64,12 +75,13 @@ export class Session implements LiveSession {
   }
 
   get runtime(): Runtime {
-    const { summary } = this.journal;
-    return (this.#runtime ??= runtimeWithSecrets(
-      this.services.openRuntime(groundOf(summary), summary.runtime),
-      () => this.#vault,
-      () => this.#isVaultShared,
-    ));
+    const { isHere } = this;
+    if (this.#runtime?.isHere !== isHere) this.#runtime = { opened: this.#openRuntime(), isHere };
+    return this.#runtime.opened;
+  }
+
+  get isHere(): boolean {
+    return this.journal.isWriter;
   }
 
   get closing(): AbortSignal {
@@ -102,13 +114,14 @@ export class Session implements LiveSession {
 
   requireIdle(): void {
     this.closing.throwIfAborted();
+    this.journal.requireWriter();
     if (!this.journal.summary.task) return;
     throw new FloeError("busy", "The agent is still working. Stop it, or wait for it to finish.");
   }
 
   /** Whether the last engine left a task open that this one has not dealt with. */
   get isAbandoned(): boolean {
-    return this.journal.summary.task !== undefined && !this.controls;
+    return this.journal.summary.task !== undefined && !this.controls && this.isHere;
   }
 
   /** Takes up, or closes, such a task. */
@@ -116,6 +129,7 @@ export class Session implements LiveSession {
     const { journal } = this;
     const { summary } = journal;
     if (!this.isAbandoned) return;
+    this.#isPaused = false;
     this.#run(async (context, controls) => {
       repairAfterCrash({ journal, context });
       if (!resumes) return { outcome: "interrupted" };
@@ -125,9 +139,38 @@ export class Session implements LiveSession {
   }
 
   async closeAbandoned(): Promise<void> {
+    if (this.#isPaused) this.requireIdle();
     if (!this.isAbandoned) return;
     this.recover(false);
     await this.stop();
+  }
+
+  /** Resolves once no task runs: it has ended, or is left open before a request if `may`. */
+  async pause(may: () => boolean, signal: AbortSignal): Promise<void> {
+    const cancelled = new Promise((resolve) => signal.addEventListener("abort", resolve));
+    this.#mustPause = () => !signal.aborted && may();
+    while (this.controls && !signal.aborted) await Promise.race([this.#idle, cancelled]);
+    this.#mustPause = undefined;
+  }
+
+  resume(): void {
+    if (this.#isPaused) this.recover(true);
+  }
+
+  /** Gathers the record that ends or begins this device's time as the home. */
+  move(payload: HomeChanged | HomeSettled): void {
+    const { journal } = this;
+    const timestamp = new Date(this.services.clock.now()).toISOString();
+    const records = [{ timestamp, type: "event_msg", payload } as const];
+    journal.receive({ start: journal.summary.length, records });
+    this.#isPaused = false;
+    this.#runtime = undefined;
+  }
+
+  async receive(page: TracePage): Promise<void> {
+    if (this.closing.aborted) return;
+    this.journal.receive(page);
+    await this.journal.save();
   }
 
   /** Resolves once the task has ended, and all that can be stored is. */
@@ -161,6 +204,24 @@ export class Session implements LiveSession {
     signal.addEventListener("abort", this.#feed.join(listener));
   }
 
+  #isHome({ home }: SessionSummary): boolean {
+    return !home || (home.device === this.homes.device && !home.arriving);
+  }
+
+  #marked(summary: SessionSummary): SessionSummary {
+    return this.#isHome(summary) ? summary : { ...summary, elsewhere: true };
+  }
+
+  #openRuntime(): Runtime {
+    const { summary } = this.journal;
+    if (!this.isHere) return openCopyRuntime(this.services.files, summary);
+    return runtimeWithSecrets(
+      this.services.openRuntime(groundOf(summary), summary.runtime),
+      () => this.#vault,
+      () => this.#isVaultShared,
+    );
+  }
+
   #run(work: Work): void {
     const isQuestionOpen = this.journal.summary.task?.state === "awaiting_approval";
     this.controls = new Controls(this.services.clock, isQuestionOpen);
@@ -175,7 +236,15 @@ export class Session implements LiveSession {
     const ending = await journal
       .follow((record) => context.apply(record), ended.signal)
       .then(() => work(context, controls))
-      .catch((thrown: unknown): Ending => ({ outcome: "failed", error: toFailure(thrown) }));
+      .catch((thrown: unknown): Ending | undefined =>
+        thrown === PAUSED ? undefined : { outcome: "failed", error: toFailure(thrown) },
+      );
+    if (!ending) {
+      ended.abort();
+      this.controls = undefined;
+      this.#isPaused = true;
+      return;
+    }
 
     for (const feature of this.services.features)
       await attempt(() => feature.windUp?.(this, ending));
@@ -199,6 +268,7 @@ export class Session implements LiveSession {
     this.#isVaultShared = await isVaultShared(services.files, journal.summary);
     const { problem, ...equipment } = await equipTask(services, this, this.#vault, controls.signal);
     if (problem) journal.append({ type: "config_ignored", reason: problem });
+    const hooks = hooksOf(services.features, this, context, controls.signal);
     return runTask({
       ...equipment,
       journal,
@@ -211,7 +281,12 @@ export class Session implements LiveSession {
         services.models.open(journal.summary.settings.model, journal.summary.projectId),
       nextSegment: () => nextSegmentMeta(services, this),
       emit: (fragment) => this.#feed.stream(fragment),
-      ...hooksOf(services.features, this, context, controls.signal),
+      ...hooks,
+      beforeRequest: async () => {
+        const ending = await hooks.beforeRequest();
+        if (!ending && !controls.signal.aborted && this.#mustPause?.()) throw PAUSED;
+        return ending;
+      },
     });
   }
 }

@@ -6,22 +6,28 @@ import { runnerIdOf } from "../protocol/runner-runtime.ts";
 import { openSummary, type SessionSummary } from "../protocol/summary.ts";
 import type { SessionMeta } from "../protocol/trace.ts";
 import { groundOf, newSessionMeta } from "./equip.ts";
+import { SessionHomes } from "./homes.ts";
 import type { Services } from "./services.ts";
 import { Session } from "./session.ts";
 import { defaultSettings, given } from "./settings.ts";
 
 /** Every session of the data root. One costs only its summary until it runs a task. */
 export class Sessions {
+  readonly homes: SessionHomes;
   #sessions = new Map<string, Session>();
   #faulty = new Set<Session>();
 
   constructor(
     private readonly services: Services,
     private readonly announce: (event: AppEvent) => void,
-  ) {}
+  ) {
+    this.homes = new SessionHomes(this, services);
+  }
 
   async load(): Promise<void> {
-    for (const summary of await this.services.store.list()) this.add(summary);
+    const summaries = await this.services.store.list();
+    if (summaries.some(({ home }) => home)) await this.homes.load();
+    for (const summary of summaries) this.add(summary);
   }
 
   /** Takes up or closes the tasks that were left open. A task and its subagents share one fate. */
@@ -98,8 +104,9 @@ export class Sessions {
   }
 
   add(summary: SessionSummary): Session {
-    const session = new Session(summary, this.services, () => {
+    const session = new Session(summary, this.services, this.homes, () => {
       this.announce({ type: "session", session: session.published });
+      for (const feature of this.services.features) feature.onWrite?.(session);
       this.#setFaulty(session, session.writeFailure !== undefined);
     });
     this.#sessions.set(summary.id, session);
@@ -107,7 +114,9 @@ export class Sessions {
   }
 
   adopt(summary: SessionSummary): void {
-    this.announce({ type: "session", session: this.add(summary).published });
+    const session = this.add(summary);
+    this.announce({ type: "session", session: session.published });
+    for (const feature of this.services.features) feature.onWrite?.(session);
   }
 
   async addLike(

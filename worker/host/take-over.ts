@@ -8,6 +8,9 @@ import type { Services } from "./services.ts";
 const NOTE =
   "The conversation above was imported from elsewhere. You now work in the workspace that your " +
   "instructions name, and files or processes mentioned above may not exist here. Look first.";
+const MOVED =
+  "This conversation has moved to another device. You now work in the workspace that your " +
+  "instructions name. Its files came along, except .git and those that git ignores; processes did not.";
 
 /** Opens a session's model. One that was imported takes the default where its own is missing. */
 export async function ensureModel({ models }: Services, { journal }: LiveSession): Promise<void> {
@@ -31,13 +34,16 @@ export async function takeOver(services: Services, session: LiveSession): Promis
   const { imported: _imported, ...meta } = await nextSegmentMeta(services, session);
   const [old] = await journal.read(journal.summary.segmentStart, journal.summary.segmentStart + 1);
   const records = await repeatableRecords(journal);
-  const opening = records.findLastIndex(
+  const hasMoved = journal.summary.hasForeignPrompt === "moved";
+  const begin = records.findLastIndex(
     ({ type, payload }) => type === "event_msg" && payload.type === "task_begin",
   );
+  // A task that came along has had turns, and is told after the last.
+  const opening = begin < 0 || journal.summary.task?.turns ? records.length : begin;
   // Where requests do not name their model, the segment says whose reasoning it holds.
   const { provider, model_id } = old?.type === "session_meta" ? old.payload : meta;
   journal.append({ ...meta, provider, model_id });
   journal.appendCopies(records.slice(0, opening), "kept");
-  journal.append(userMessage(NOTE, "harness"));
+  journal.append(userMessage(hasMoved ? MOVED : NOTE, "harness"));
   journal.appendCopies(records.slice(opening), "kept");
 }

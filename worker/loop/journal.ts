@@ -1,14 +1,17 @@
 import type { Clock, TraceStore } from "../ports.ts";
 import type { TraceEvent } from "../protocol/events.ts";
+import { homedElsewhere } from "../protocol/home.ts";
 import type { ModelMessage } from "../protocol/messages.ts";
 import { foldSummary, type SessionSummary } from "../protocol/summary.ts";
-import type { SessionMeta, TraceRecord } from "../protocol/trace.ts";
+import type { SessionMeta, TracePage, TraceRecord } from "../protocol/trace.ts";
 
 export type Entry = SessionMeta | ModelMessage | TraceEvent;
 
 export interface JournalPorts {
   store: TraceStore;
   clock: Clock;
+  /** Whether this engine may add to a trace that stands so. By default it may. */
+  isWriter?(summary: SessionSummary): boolean;
   /** Called after each write, with the summary that it ended on and, if it failed, the cause. */
   onWrite(records: TraceRecord[], summary: SessionSummary, error?: unknown): void;
 }
@@ -39,14 +42,31 @@ export class Journal {
     return this.#summary.length - this.#unsaved.length;
   }
 
+  get isWriter(): boolean {
+    return this.ports.isWriter?.(this.#summary) ?? true;
+  }
+
+  /** Fails with `homed_elsewhere`, as every way to append does. */
+  requireWriter(): void {
+    if (!this.isWriter) throw homedElsewhere();
+  }
+
   append(...entries: Entry[]): void {
+    this.requireWriter();
     const timestamp = new Date(this.ports.clock.now()).toISOString();
     for (const entry of entries) this.#add(recordOf(entry, timestamp));
   }
 
   /** Repeats earlier records, marked so that they count once. They keep their times. */
   appendCopies(records: TraceRecord[], copy: NonNullable<TraceRecord["copy"]>): void {
+    this.requireWriter();
     for (const record of records) this.#add({ ...record, copy });
+  }
+
+  /** Takes what the session's home wrote. Known records are passed over, as is all after a gap. */
+  receive({ start, records }: TracePage): void {
+    const known = this.#summary.length - start;
+    if (known >= 0) for (const record of records.slice(known)) this.#add(record);
   }
 
   /** Resolves once all that was appended is stored. */

@@ -1,6 +1,7 @@
 import type { ApprovalRule } from "./approval-rules.ts";
 import type { AttachmentRemoved } from "./attachments.ts";
 import type { Failure } from "./failure.ts";
+import type { HomeChanged, HomeSettled } from "./home.ts";
 import type { JobBegin, JobEnd } from "./jobs.ts";
 import type { FileChange, StopReason, ToolDefinition } from "./messages.ts";
 import type { ModelRef } from "./model.ts";
@@ -222,6 +223,8 @@ export interface WorkspaceChosen {
 
 export type TraceEvent =
   | Imported
+  | HomeChanged
+  | HomeSettled
   | WorkspaceChosen
   | AttachmentRemoved
   | UserCommandBegin

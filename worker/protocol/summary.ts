@@ -1,4 +1,5 @@
 import type { CompactionBegin, SessionSettings, TaskOutcome, TraceEvent } from "./events.ts";
+import { foldHome, type Home, type Seam } from "./home.ts";
 import { foldJobs, type OpenJob } from "./jobs.ts";
 import { parseMarkers } from "./markers.ts";
 import type { ModelRef } from "./model.ts";
@@ -79,8 +80,14 @@ export interface SessionSummary {
   undone?: Span[];
   /** When it came from elsewhere, with how many records, and where it worked there. */
   imported?: { at: number; records: number; workspace: string };
-  /** It was imported, and has not gone on since. */
-  hasForeignPrompt?: true;
+  /** It was imported, or has moved here, and has not gone on since. */
+  hasForeignPrompt?: true | "moved";
+  /** The device that writes it. One that was never synced has none. */
+  home?: Home;
+  /** Where the checkpoints that came from earlier homes meet those of the present one. */
+  seam?: Seam;
+  /** No part of the fold: an engine tells its clients so of a session that it cannot write. */
+  elsewhere?: true;
 }
 
 const PROVISIONAL_TITLE_LENGTH = 60;
@@ -190,6 +197,13 @@ function changesOf(
       };
     case "workspace_chosen":
       return { workspace: event.workspace };
+    case "home_changed":
+      return { home: foldHome(summary.home, event) };
+    case "home_settled": {
+      const { workspace, runtime, checkpoints: seam } = event;
+      const home = summary.home && { device: summary.home.device, epoch: summary.home.epoch };
+      return { home, workspace, runtime, seam, hasForeignPrompt: "moved" };
+    }
     case "task_begin":
       return {
         task: { state: "running", startedAt: at, turns: 0, resumptions: 0, spending: NO_SPENDING },

@@ -10,6 +10,7 @@ export function checkpointsOf({ runtime }: LiveSession): Checkpoints {
 }
 
 export function requireIdle({ journal }: LiveSession): void {
+  journal.requireWriter();
   if (!journal.summary.task) return;
   throw new FloeError("busy", "The agent is still working. Stop it, or wait for it to finish.");
 }

@@ -6,6 +6,9 @@ export const IMPORT_PLAN = "/.floe/import.json";
 /** What sync knows of the data beside it, and so what a restored backup makes untrue. */
 export const SYNC_STATE = "/.floe/sync/state";
 
+/** Holds the id under which this data root is a home to sessions. */
+export const HOME_DEVICE = "/.floe/home";
+
 export function projectDirectory(projectId: string): string {
   return `/${projectId}`;
 }

@@ -91,6 +91,7 @@ export function mcp(host: FeatureHost): Feature {
     },
 
     onTaskEnd: (session) => pool.afterTask(session),
+    onLeave: (session) => pool.release(session),
     onDelete: (session) => pool.release(session),
   };
 }

@@ -10,6 +10,7 @@ export function processes({ clock, sessions }: FeatureHost): Feature {
   const tables = new WeakMap<LiveSession, Jobs>();
 
   function jobsOf(session: LiveSession): Jobs {
+    if (!tables.has(session)) session.journal.requireWriter();
     const jobs = tables.get(session) ?? new Jobs(session, session.runtime.clock ?? clock);
     tables.set(session, jobs);
     return jobs;
@@ -23,7 +24,13 @@ export function processes({ clock, sessions }: FeatureHost): Feature {
     },
     onTaskEnd(session) {
       // The next task may have begun while this one's end was being stored.
-      if (!session.journal.summary.task) jobsOf(session).tell();
+      if (!session.journal.summary.task && session.isHere) jobsOf(session).tell();
+    },
+    async onLeave(session) {
+      const jobs = tables.get(session);
+      await jobs?.stopAll();
+      jobs?.tell();
+      tables.delete(session);
     },
     onDelete: (session) => tables.get(session)?.stopAll(),
 
@@ -36,6 +43,7 @@ export function processes({ clock, sessions }: FeatureHost): Feature {
       processes({ sessionId }, listener, signal) {
         const session = sessions.all.find(({ journal }) => journal.summary.id === sessionId);
         if (!session) return;
+        if (!session.isHere) return listener({ type: "processes", processes: [] });
         const jobs = jobsOf(session);
         let due = false;
 

@@ -24,7 +24,7 @@ export function queue(host: FeatureHost): Feature {
     const { task, queue: waiting } = session.journal.summary;
     const next = waiting?.find(({ held }) => !held);
     // A failed write is announced by the session.
-    if (next && !task) startWith(session, next).catch(() => {});
+    if (next && !task && session.isHere) startWith(session, next).catch(() => {});
   }
 
   async function startWith(
@@ -54,6 +54,7 @@ export function queue(host: FeatureHost): Feature {
       }
     },
     onTaskEnd: followUp,
+    onArrive: followUp,
     onStart: () => sessions.all.forEach(followUp),
 
     commands: {

@@ -16,6 +16,7 @@ export function terminal({ clock, sessions }: FeatureHost): Feature {
       "terminal.open"({ sessionId, ...size }) {
         const session = sessions.get(sessionId);
         session.closing.throwIfAborted();
+        session.journal.requireWriter();
         terminalOf(session).open(session.runtime, size);
       },
       "terminal.write": ({ sessionId, keys }) => terminalOf(sessions.get(sessionId)).write(keys),
@@ -27,6 +28,7 @@ export function terminal({ clock, sessions }: FeatureHost): Feature {
         if (session) terminalOf(session).subscribe(listener, signal);
       },
     },
+    onLeave: (session) => terminals.get(session)?.close(),
     onDelete: (session) => terminals.get(session)?.close(),
   };
 }

@@ -3,11 +3,9 @@ import type { Skipped } from "../../../protocol/client/imports.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { TRACE_FORMAT_VERSION, type TraceRecord } from "../../../protocol/trace.ts";
 import { isRecord } from "../../../state/json-file.ts";
+import { faultOfRecord } from "../../../state/record-shapes.ts";
 import { decodeText } from "../../../state/text.ts";
-import { faultyField } from "./record-shapes.ts";
 
-/** Far deeper than any tool's schema, and far short of what overflows a stack when it is stored. */
-const MAX_DEPTH = 100;
 /** A file with more bad lines than this, and than it has records, is no trace. */
 const MAX_BAD_LINES = 1000;
 const SNIFFED_BYTES = 64;
@@ -53,27 +51,14 @@ function parseLine(line: string, file: string): TraceRecord | string {
   } catch {
     return "The line is torn, or is not JSON.";
   }
-  if (!isRecord(value) || typeof value.type !== "string" || !isRecord(value.payload)) {
-    return "The line is not a record.";
+  if (isRecord(value) && value.type === "session_meta" && isRecord(value.payload)) {
+    refuseNewer(value.payload.format_version, file);
   }
-  if (value.type === "session_meta") refuseNewer(value.payload.format_version, file);
-  if (!isTime(value.timestamp)) return "The record has no valid timestamp.";
-  if (isDeeperThan(value, MAX_DEPTH)) return "The record is nested too deeply.";
-  const field = faultyField(value.type, value.payload);
-  return field === undefined ? (value as TraceRecord) : `The record has no valid "${field}".`;
+  return faultOfRecord(value) ?? (value as TraceRecord);
 }
 
 function refuseNewer(version: unknown, file: string): void {
   if (typeof version !== "number" || version <= TRACE_FORMAT_VERSION) return;
   const message = `${file} is in trace format ${version}, and this Floe reads up to ${TRACE_FORMAT_VERSION}.`;
   throw new FloeError("newer_format", `${message} Update Floe.`);
-}
-
-function isTime(value: unknown): boolean {
-  return typeof value === "string" && /^\d{4}-/.test(value) && !Number.isNaN(Date.parse(value));
-}
-
-function isDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(inner, depth - 1));
 }

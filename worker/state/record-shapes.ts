@@ -1,5 +1,9 @@
 // The fields that folds and pages rely on. Any other field or kind of record passes, and is kept.
 import { z } from "zod";
+import { isRecord } from "./json-file.ts";
+
+/** Far deeper than any tool's schema, and far short of what overflows a stack when it is stored. */
+const MAX_DEPTH = 100;
 
 const text = z.string();
 const count = z.number().nonnegative();
@@ -73,7 +77,16 @@ const EVENTS: Record<string, z.ZodType> = {
   }),
   session_update: z.object({ title: maybeText, model: model.optional() }),
   config_ignored: z.object({ reason: text }),
-  extension_notice: z.object({ source: z.enum(["mcp", "hooks", "skills"]), message: text }),
+  extension_notice: z.object({
+    source: z.enum(["mcp", "hooks", "skills", "tools", "settings"]),
+    message: text,
+  }),
+  home_changed: z.object({ device: maybeText, epoch: count }),
+  home_settled: z.object({
+    workspace: text,
+    runtime: text,
+    checkpoints: z.object({ carried: count, local: count }).optional(),
+  }),
   checkpoint: z.object({ checkpoint: count }),
   undo: z.object({ from: z.int().positive() }),
   attachment_removed: z.object({ key: text }),
@@ -87,8 +100,19 @@ const EVENTS: Record<string, z.ZodType> = {
 
 const OF_ANY_KIND = z.object({ type: text });
 
+/** Why a value is no record, if it is none. */
+export function faultOfRecord(value: unknown): string | undefined {
+  if (!isRecord(value) || typeof value.type !== "string" || !isRecord(value.payload)) {
+    return "The line is not a record.";
+  }
+  if (!isTime(value.timestamp)) return "The record has no valid timestamp.";
+  if (isDeeperThan(value, MAX_DEPTH)) return "The record is nested too deeply.";
+  const field = faultyField(value.type, value.payload);
+  return field === undefined ? undefined : `The record has no valid "${field}".`;
+}
+
 /** The first field of a payload that is missing or of the wrong type. */
-export function faultyField(kind: string, payload: Record<string, unknown>): string | undefined {
+function faultyField(kind: string, payload: Record<string, unknown>): string | undefined {
   const issue = shapeOf(kind, payload.type)?.safeParse(payload).error?.issues[0];
   return issue && issue.path.join(".");
 }
@@ -100,4 +124,13 @@ function shapeOf(kind: string, type: unknown): z.ZodType | undefined {
   if (Object.hasOwn(own, type)) return own[type];
   // Some folds go by the payload's type alone.
   return Object.hasOwn(other, type) ? z.object({ type: z.never() }) : OF_ANY_KIND;
+}
+
+function isTime(value: unknown): boolean {
+  return typeof value === "string" && /^\d{4}-/.test(value) && !Number.isNaN(Date.parse(value));
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(inner, depth - 1));
 }
