@@ -28,6 +28,12 @@ export const Kind = {
   leave: 5,
   /** Echoed, since a WebSocket's own pings cannot be seen in a browser. */
   ping: 6,
+  /** The first message to a mailbox: both versions, the space's token, then any pass. */
+  mailbox: 7,
+  /** A piece of a mailbox's request or reply. Its last piece is `data`. */
+  part: 8,
+  /** From a mailbox: its heads have changed. */
+  notice: 9,
 } as const;
 
 /** Why a socket was closed. The relay is not trusted, so these only choose the words shown. */
@@ -41,6 +47,9 @@ export const CLOSE_CODES = {
   room_full: 4004,
   too_slow: 4005,
   replaced: 4006,
+  unavailable: 4007,
+  no_mailbox: 4008,
+  space_crowded: 4009,
   dropped: 4100,
   not_recognised: 4101,
   link_version: 4102,

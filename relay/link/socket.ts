@@ -28,8 +28,8 @@ export type Dial = (url: string, events: SocketEvents) => Socket;
 export interface Login {
   dial: Dial;
   relay: string;
-  kind: typeof Kind.host | typeof Kind.join;
-  /** A host's token, or the room that a guest joins. */
+  kind: typeof Kind.host | typeof Kind.join | typeof Kind.mailbox;
+  /** A host's token, the room that a guest joins, or what opens a mailbox. */
   key: Uint8Array;
   signal?: AbortSignal;
   onEnvelope(envelope: Envelope): void;

@@ -11,7 +11,11 @@ import {
   TOKEN_BYTES,
   unseal,
 } from "../envelope.ts";
-import { DEFAULT_LIMITS, type Limits, rateLimit } from "./limits.ts";
+import { DEFAULT_LIMITS, type Limits, MINUTE_MS, rateLimit } from "./limits.ts";
+import { Counter } from "./mailbox/counter.ts";
+import { MemoryStore } from "./mailbox/memory-store.ts";
+import { Spaces } from "./mailbox/spaces.ts";
+import type { Store } from "./mailbox/store.ts";
 import { dismiss, Room } from "./room.ts";
 
 export const HEALTH_PATH = `${RELAY_PATH}/health`;
@@ -25,6 +29,12 @@ export interface RelayOptions {
   allows?: (request: IncomingMessage) => boolean;
   /** Takes a client's address from the last entry of X-Forwarded-For. */
   trustProxy?: boolean;
+  /** Holds the mailbox, in memory by default. The relay closes it. */
+  store?: Store;
+  /** What a client must present to start a new space. */
+  pass?: string;
+  /** Is told of what the operator should know. */
+  report?: (news: string) => void;
 }
 
 export interface Health {
@@ -36,6 +46,8 @@ export interface Health {
 
 /** Routes envelopes between hosts and their guests. Give it an HTTP server's upgrades. */
 export class Relay {
+  readonly spaces: Spaces;
+  readonly #counter: Counter;
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: MAX_ENVELOPE_BYTES });
   readonly #rooms = new Map<string, Room>();
   readonly #silent = new WeakSet<WebSocket>();
@@ -45,7 +57,9 @@ export class Relay {
 
   constructor(private readonly options: RelayOptions = {}) {
     this.#limits = { ...DEFAULT_LIMITS, ...options.limits };
-    this.#withinRate = rateLimit(this.#limits.connectionsPerMinute);
+    this.#withinRate = rateLimit(this.#limits.connectionsPerMinute, MINUTE_MS);
+    this.spaces = new Spaces(options.store ?? new MemoryStore(), this.#limits);
+    this.#counter = new Counter(this.spaces, this.#limits, options);
     this.#pings = setInterval(() => this.#ping(), this.#limits.pingMs).unref();
   }
 
@@ -55,8 +69,10 @@ export class Relay {
   }
 
   readonly upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
-    const status = this.#refusal(request);
-    if (!status) return this.#server.handleUpgrade(request, socket, head, this.#greet);
+    const address = this.#addressOf(request);
+    const status = this.#refusal(request, address);
+    const greet = (client: WebSocket): void => this.greet(client, address);
+    if (!status) return this.#server.handleUpgrade(request, socket, head, greet);
     socket.on("error", () => socket.destroy());
     const answer = `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ""}\r\nConnection: close\r\n\r\n`;
     socket.end(answer, () => socket.destroy());
@@ -71,19 +87,24 @@ export class Relay {
     const impatience = setTimeout(() => clients.forEach((one) => one.terminate()), FAREWELL_MS);
     await closed;
     clearTimeout(impatience);
+    await this.spaces.close();
   }
 
-  #refusal(request: IncomingMessage): number | undefined {
-    const { allows, trustProxy } = this.options;
-    const forwarded = trustProxy ? String(request.headers["x-forwarded-for"] ?? "") : "";
-    const address = forwarded.split(",").at(-1)?.trim() || request.socket.remoteAddress;
+  #addressOf({ headers, socket }: IncomingMessage): string {
+    const forwarded = this.options.trustProxy ? String(headers["x-forwarded-for"] ?? "") : "";
+    return forwarded.split(",").at(-1)?.trim() || (socket.remoteAddress ?? "");
+  }
+
+  #refusal(request: IncomingMessage, address: string): number | undefined {
+    const { allows } = this.options;
     if (request.url !== RELAY_PATH) return 404;
     if (allows && !allows(request)) return 403;
-    if (!this.#withinRate(address ?? "")) return 429;
+    if (!this.#withinRate(address)) return 429;
     return this.#server.clients.size >= this.#limits.connections ? 503 : undefined;
   }
 
-  readonly #greet = (socket: WebSocket): void => {
+  /** Takes a socket that has just opened. */
+  greet(socket: WebSocket, address: string): void {
     const deadline = setTimeout(() => dismiss(socket, "no_login"), this.#limits.loginMs);
     // `ws` has already begun to close the socket, with the code that fits.
     socket.on("error", () => {});
@@ -91,12 +112,13 @@ export class Relay {
     socket.on("close", () => clearTimeout(deadline));
     socket.once("message", (message: Buffer) => {
       clearTimeout(deadline);
-      if (socket.readyState === socket.OPEN) this.#logIn(socket, message);
+      if (socket.readyState === socket.OPEN) this.#logIn(socket, message, address);
     });
-  };
+  }
 
-  #logIn(socket: WebSocket, message: Buffer): void {
+  #logIn(socket: WebSocket, message: Buffer, address: string): void {
     const login = unseal(message);
+    if (login?.kind === Kind.mailbox) return this.#counter.admit(socket, login.payload, address);
     if (login?.kind !== Kind.host && login?.kind !== Kind.join) return dismiss(socket, "malformed");
     if (login.payload[0] !== RELAY_VERSION) return dismiss(socket, "relay_version");
     const key = Buffer.from(login.payload.subarray(1));
