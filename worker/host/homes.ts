@@ -1,7 +1,7 @@
 import type { Homes, LiveSession } from "../feature.ts";
 import { attempt, FloeError } from "../protocol/failure.ts";
 import { homedElsewhere, type HomeSettled } from "../protocol/home.ts";
-import { foldSummary, openSummary } from "../protocol/summary.ts";
+import { foldSummary, openSummary, type SessionSummary } from "../protocol/summary.ts";
 import type { TracePage } from "../protocol/trace.ts";
 import { checkForeign } from "../state/foreign-records.ts";
 import { HOME_DEVICE } from "../state/layout.ts";
@@ -14,6 +14,9 @@ import type { Sessions } from "./sessions.ts";
 /** How sessions come to this device and leave it. A subagent goes where its parent goes. */
 export class SessionHomes implements Homes {
   device?: string;
+
+  /** The sessions that are being given away, with what calls that off. */
+  readonly #leaving = new Map<string, AbortSignal>();
 
   constructor(
     private readonly sessions: Sessions,
@@ -51,25 +54,33 @@ export class SessionHomes implements Homes {
     this.sessions.adopt(summary);
   }
 
+  isLeaving({ id, parentId = id }: SessionSummary): boolean {
+    return this.#leaving.get(parentId)?.aborted === false;
+  }
+
   async giveAway(id: string, device: string, signal: AbortSignal): Promise<void> {
     const root = this.sessions.get(id);
     const family = (): Session[] => [...this.sessions.childrenOf(id), root];
     const isAtRest = (): boolean => family().every(({ controls }) => !controls);
-    const isAlone = (): boolean => family().every((one) => one === root || !one.controls);
+    this.#leaving.set(id, signal);
     try {
       do {
         if (!root.isHere) throw homedElsewhere();
-        await root.pause(isAlone, signal);
-        await Promise.all(family().map(({ idle }) => idle));
+        while (!isAtRest() && !signal.aborted) {
+          await Promise.all(family().map((one) => one.pause(signal)));
+        }
         signal.throwIfAborted();
+        await Promise.all(family().map(({ journal }) => journal.save()));
         for (const session of family()) await this.#tell("onLeave", session);
       } while (!isAtRest());
       signal.throwIfAborted();
       root.closing.throwIfAborted();
       if (!root.journal.summary.home) throw new FloeError("no_space", "It is not synced yet.");
     } catch (thrown) {
-      if (!root.closing.aborted) root.resume();
+      if (!root.closing.aborted) for (const one of family()) one.resume();
       throw thrown;
+    } finally {
+      this.#leaving.delete(id);
     }
     const { epoch = 0 } = root.journal.summary.home;
     // One write decides. A crash before the subagents' is made good when the session is next sent.

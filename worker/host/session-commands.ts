@@ -118,7 +118,7 @@ export function createSessionCommands(
     "session.retryNow": ({ sessionId }) => own(sessionId).controls?.retryNow(),
 
     "session.approve": ({ sessionId, toolCallId, decision, reason }) =>
-      own(sessionId).controls?.answer(toolCallId, {
+      own(sessionId).answer(toolCallId, {
         decision,
         ...(reason?.trim() && { reason: reason.trim() }),
       }),

@@ -17,14 +17,12 @@ import { openCopyRuntime } from "./copy-runtime.ts";
 import { equipTask, groundOf, nextSegmentMeta } from "./equip.ts";
 import { Feed, type Listener } from "./feed.ts";
 import { hooksOf } from "./hooks.ts";
+import { Pause, PAUSED } from "./pause.ts";
 import type { Services } from "./services.ts";
 import { takeOver } from "./take-over.ts";
 
 /** A subscriber cannot skip records, so it waits out a database that cannot be read. */
 const REREAD_MS = 1000;
-
-/** Thrown through the loop, which then leaves its task open for another engine. */
-const PAUSED = new FloeError("paused", "The task was paused between two turns.");
 
 type Work = (context: Context, controls: Controls) => Promise<Ending>;
 
@@ -42,8 +40,7 @@ export class Session implements LiveSession {
   readonly #closing = new AbortController();
   #idle: Promise<void> = Promise.resolve();
   #runtime?: { opened: Runtime; isHere: boolean };
-  /** Asked before each request. */
-  #mustPause?: () => boolean;
+  readonly #pause = new Pause(() => this.homes.isLeaving(this.journal.summary));
   #isPaused = false;
   /** As it was when the last task began. */
   #vault: Vault = {};
@@ -52,7 +49,7 @@ export class Session implements LiveSession {
   constructor(
     summary: SessionSummary,
     private readonly services: Services,
-    private readonly homes: { device?: string },
+    private readonly homes: { device?: string; isLeaving(summary: SessionSummary): boolean },
     /** Called after each write, whether or not it succeeded. */
     onWrite: () => void,
   ) {
@@ -145,12 +142,11 @@ export class Session implements LiveSession {
     await this.stop();
   }
 
-  /** Resolves once no task runs: it has ended, or is left open before a request if `may`. */
-  async pause(may: () => boolean, signal: AbortSignal): Promise<void> {
+  /** For a session that is leaving. Resolves once its task has ended, or is left open. */
+  async pause(signal: AbortSignal): Promise<void> {
     const cancelled = new Promise((resolve) => signal.addEventListener("abort", resolve));
-    this.#mustPause = () => !signal.aborted && may();
+    this.#pause.wake();
     while (this.controls && !signal.aborted) await Promise.race([this.#idle, cancelled]);
-    this.#mustPause = undefined;
   }
 
   resume(): void {
@@ -175,12 +171,14 @@ export class Session implements LiveSession {
 
   /** Resolves once the task has ended, and all that can be stored is. */
   async stop(): Promise<void> {
+    this.resume();
     this.controls?.stop();
     await this.#idle;
     await this.journal.save().catch(() => {});
   }
 
   answer(callId: string, verdict: Verdict): void {
+    this.resume();
     this.controls?.answer(callId, verdict);
   }
 
@@ -268,8 +266,7 @@ export class Session implements LiveSession {
     this.#isVaultShared = await isVaultShared(services.files, journal.summary);
     const { problem, ...equipment } = await equipTask(services, this, this.#vault, controls.signal);
     if (problem) journal.append({ type: "config_ignored", reason: problem });
-    const hooks = hooksOf(services.features, this, context, controls.signal);
-    return runTask({
+    const task = this.#pause.applyTo({
       ...equipment,
       journal,
       context,
@@ -281,12 +278,8 @@ export class Session implements LiveSession {
         services.models.open(journal.summary.settings.model, journal.summary.projectId),
       nextSegment: () => nextSegmentMeta(services, this),
       emit: (fragment) => this.#feed.stream(fragment),
-      ...hooks,
-      beforeRequest: async () => {
-        const ending = await hooks.beforeRequest();
-        if (!ending && !controls.signal.aborted && this.#mustPause?.()) throw PAUSED;
-        return ending;
-      },
+      ...hooksOf(services.features, this, context, controls.signal),
     });
+    return runTask(task);
   }
 }

@@ -1,7 +1,9 @@
 // An imported session is read as it came, and made this engine's own only when it goes on.
 import type { LiveSession } from "../feature.ts";
+import { Context } from "../loop/context.ts";
 import { FloeError } from "../protocol/failure.ts";
 import { userMessage } from "../protocol/messages.ts";
+import type { TraceRecord } from "../protocol/trace.ts";
 import { nextSegmentMeta, repeatableRecords } from "./equip.ts";
 import type { Services } from "./services.ts";
 
@@ -9,8 +11,10 @@ const NOTE =
   "The conversation above was imported from elsewhere. You now work in the workspace that your " +
   "instructions name, and files or processes mentioned above may not exist here. Look first.";
 const MOVED =
-  "This conversation has moved to another device. You now work in the workspace that your " +
-  "instructions name. Its files came along, except .git and those that git ignores; processes did not.";
+  "This conversation has moved to another device, and no process came along. Your instructions " +
+  "describe the shell that you have now, and name the present paths of your workspace, your " +
+  "scratchpad and your own folder: use those, in place of any other paths above. If the workspace " +
+  "has another path, its files were copied there, except .git and those that git ignores.";
 
 /** Opens a session's model. One that was imported takes the default where its own is missing. */
 export async function ensureModel({ models }: Services, { journal }: LiveSession): Promise<void> {
@@ -35,15 +39,21 @@ export async function takeOver(services: Services, session: LiveSession): Promis
   const [old] = await journal.read(journal.summary.segmentStart, journal.summary.segmentStart + 1);
   const records = await repeatableRecords(journal);
   const hasMoved = journal.summary.hasForeignPrompt === "moved";
-  const begin = records.findLastIndex(
-    ({ type, payload }) => type === "event_msg" && payload.type === "task_begin",
-  );
-  // A task that came along has had turns, and is told after the last.
-  const opening = begin < 0 || journal.summary.task?.turns ? records.length : begin;
+  const opening = placeForNote(records, journal.summary.task?.turns);
   // Where requests do not name their model, the segment says whose reasoning it holds.
   const { provider, model_id } = old?.type === "session_meta" ? old.payload : meta;
   journal.append({ ...meta, provider, model_id });
   journal.appendCopies(records.slice(0, opening), "kept");
   journal.append(userMessage(hasMoved ? MOVED : NOTE, "harness"));
   journal.appendCopies(records.slice(opening), "kept");
+}
+
+/** A task that came along is told after its last turn, but never between a call and its result. */
+function placeForNote(records: TraceRecord[], turns = 0): number {
+  const context = new Context();
+  for (const record of records) context.apply(record);
+  const last = (kind: string): number =>
+    records.findLastIndex(({ type, payload }) => type === "event_msg" && payload.type === kind);
+  if (context.unanswered.length > 0 && turns > 0) return last("request_begin");
+  return turns > 0 || last("task_begin") < 0 ? records.length : last("task_begin");
 }

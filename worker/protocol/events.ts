@@ -1,6 +1,7 @@
 import type { ApprovalRule } from "./approval-rules.ts";
 import type { AttachmentRemoved } from "./attachments.ts";
 import type { Failure } from "./failure.ts";
+import type { HandoverBegin, HandoverCancelled } from "./handover.ts";
 import type { HomeChanged, HomeSettled } from "./home.ts";
 import type { JobBegin, JobEnd } from "./jobs.ts";
 import type { FileChange, StopReason, ToolDefinition } from "./messages.ts";
@@ -225,6 +226,8 @@ export type TraceEvent =
   | Imported
   | HomeChanged
   | HomeSettled
+  | HandoverBegin
+  | HandoverCancelled
   | WorkspaceChosen
   | AttachmentRemoved
   | UserCommandBegin

@@ -1,4 +1,5 @@
 import type { CompactionBegin, SessionSettings, TaskOutcome, TraceEvent } from "./events.ts";
+import { foldHandover, type Handover } from "./handover.ts";
 import { foldHome, type Home, type Seam } from "./home.ts";
 import { foldJobs, type OpenJob } from "./jobs.ts";
 import { parseMarkers } from "./markers.ts";
@@ -84,6 +85,8 @@ export interface SessionSummary {
   hasForeignPrompt?: true | "moved";
   /** The device that writes it. One that was never synced has none. */
   home?: Home;
+  /** A move to another device that is waiting, or has failed. */
+  handover?: Handover;
   /** Where the checkpoints that came from earlier homes meet those of the present one. */
   seam?: Seam;
   /** No part of the fold: an engine tells its clients so of a session that it cannot write. */
@@ -198,7 +201,14 @@ function changesOf(
     case "workspace_chosen":
       return { workspace: event.workspace };
     case "home_changed":
-      return { home: foldHome(summary.home, event) };
+      // A session's first home is no move.
+      return {
+        home: foldHome(summary.home, event),
+        handover: summary.home ? undefined : summary.handover,
+      };
+    case "handover_begin":
+    case "handover_cancelled":
+      return { handover: foldHandover(summary.handover, event) };
     case "home_settled": {
       const { workspace, runtime, checkpoints: seam } = event;
       const home = summary.home && { device: summary.home.device, epoch: summary.home.epoch };
@@ -208,6 +218,7 @@ function changesOf(
       return {
         task: { state: "running", startedAt: at, turns: 0, resumptions: 0, spending: NO_SPENDING },
         goal: goalOfNextTask(summary.goal),
+        handover: summary.handover?.error ? undefined : summary.handover,
         unfinishedCompaction: undefined,
         lastCommandId: event.command_id,
         activeAt: at,

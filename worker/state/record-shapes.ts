@@ -1,5 +1,6 @@
 // The fields that folds and pages rely on. Any other field or kind of record passes, and is kept.
 import { z } from "zod";
+import { APPROVAL_MODES } from "../protocol/settings.ts";
 import { isRecord } from "./json-file.ts";
 
 /** Far deeper than any tool's schema, and far short of what overflows a stack when it is stored. */
@@ -81,6 +82,8 @@ const EVENTS: Record<string, z.ZodType> = {
     source: z.enum(["mcp", "hooks", "skills", "tools", "settings"]),
     message: text,
   }),
+  handover_begin: z.object({ device: text, approval_mode: z.enum(APPROVAL_MODES).optional() }),
+  handover_cancelled: z.object({ error: z.object({ code: text, message: text }).optional() }),
   home_changed: z.object({ device: maybeText, epoch: count }),
   home_settled: z.object({
     workspace: text,

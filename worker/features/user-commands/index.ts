@@ -52,6 +52,7 @@ export function userCommands({ sessions, clock }: FeatureHost): Feature {
     },
     // A failed write is announced by the session.
     onTaskEnd: (session) => void tellIfIdle(session).catch(() => {}),
+    onLeave: (session) => running.get(session)?.abort(),
 
     commands: {
       async "shell.run"({ sessionId, line }, commandId) {
