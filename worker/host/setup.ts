@@ -105,7 +105,12 @@ async function preview(services: Services, agent: AgentRef): Promise<AgentPrevie
   );
 
   const unstored = { ...services, store: NOWHERE };
-  const session = new Session(openSummary(meta, clock.now()), unstored, sessions.homes, () => {});
+  const session = new Session(
+    openSummary(meta, clock.now()),
+    unstored,
+    { isLeaving: () => false },
+    () => {},
+  );
   // Stopped from the start, so that no feature connects to anything.
   const stopped = AbortSignal.abort();
   const { definitions } = (await equipTask(unstored, session, {}, stopped)).toolbox;
