@@ -1,4 +1,5 @@
 import type { Dial } from "../relay/link/socket.ts";
+import type { Right } from "../relay/link/terms.ts";
 import type { Checkpoints } from "./protocol/checkpoints.ts";
 import type { AssistantPart, ToolDefinition, ToolOutput, UserPart } from "./protocol/messages.ts";
 import type { ModelFailure, ModelRef, Pricing } from "./protocol/model.ts";
@@ -221,6 +222,10 @@ export interface LinkPorts {
   dial: Dial;
   /** This device's secret key, made on first use. */
   deviceKey(): Promise<Uint8Array>;
+  /** On a runner: what its own list grants the device with this key. Sync can only narrow it. */
+  rightsOf?(key: string): Promise<Right[]>;
+  /** Returns the way to stop listening. */
+  onRightsChange?(listener: () => void): () => void;
 }
 
 /** Opens the runtime `id`, or the default one, on folders of the data root. It starts nothing. */

@@ -15,8 +15,8 @@ export class Backoff {
     this.#wake();
   }
 
-  wait(signal: AbortSignal): Promise<void> {
-    const longest = Math.min(FIRST_MS * 2 ** this.#failures++, LONGEST_MS);
+  wait(signal: AbortSignal, longestMs = LONGEST_MS): Promise<void> {
+    const longest = Math.min(FIRST_MS * 2 ** this.#failures++, longestMs);
     return new Promise((resolve) => {
       const timer = setTimeout(wake, signal.aborted ? 0 : (longest * (1 + Math.random())) / 2);
       signal.addEventListener("abort", wake);

@@ -95,6 +95,8 @@ export type LinkStatus =
 export interface LinkOptions extends GuestOptions {
   hostKey: string;
   signal: AbortSignal;
+  /** The longest wait between tries while the host is absent, for one that says when it is back. */
+  absentWaitMs?: number;
   onStatus?(status: LinkStatus): void;
 }
 
@@ -132,7 +134,9 @@ export class Link {
     }
   }
 
-  retryNow(): void {
+  /** With `afresh`, the tries after this one follow quickly too. */
+  retryNow({ afresh = false } = {}): void {
+    if (afresh) this.#backoff.reset();
     this.#backoff.skip();
   }
 
@@ -143,7 +147,8 @@ export class Link {
       const refused = ending instanceof LinkError && !(ending instanceof Disconnected);
       this.#set({ state: refused ? "refused" : "offline", ...describe(ending) });
       if (refused) return;
-      await this.#backoff.wait(signal);
+      const isAbsent = describe(ending).code === "host_absent";
+      await this.#backoff.wait(signal, isAbsent ? this.options.absentWaitMs : undefined);
     }
     this.#set({ state: "refused", code: "unpaired", message: "The runner is no longer paired." });
   }

@@ -163,6 +163,11 @@ export interface SessionSettings {
   thinking_level: ThinkingLevel;
   /** YAML with keys of system_config.yaml, which this conversation has in place of its agent's. */
   overrides?: string;
+  /**
+   * The name of a device that has written here and has no right to a shell. Until an approval mode
+   * is chosen again, neither the mode nor a saved rule lets through more than reading.
+   */
+  restrained_for?: string;
 }
 
 export interface SessionUpdate extends Partial<SessionSettings> {

@@ -188,7 +188,11 @@ function changesOf(
     case "session_update": {
       const { type: _type, ...settings } = event;
       return {
-        settings: { ...summary.settings, ...settings },
+        settings: {
+          ...summary.settings,
+          ...(event.approval_mode && { restrained_for: undefined }),
+          ...settings,
+        },
         titled: summary.titled || event.title !== undefined,
       };
     }

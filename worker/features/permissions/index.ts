@@ -9,7 +9,13 @@ export function permissions({ files, agent, sessions }: FeatureHost): Feature {
       // The shell parser is no part of starting the engine.
       const { judge } = await import("./judge.ts");
       const config = await readProjectConfig(files, journal.summary.projectId);
-      return judge({ ...ready, name }, runtime, config);
+      const judgement = await judge({ ...ready, name }, runtime, config);
+      const parent = sessions.find(journal.summary.parentId ?? "")?.journal;
+      const { restrained_for } = (parent ?? journal).summary.settings;
+      const { forbidden, outside } = judgement;
+      const onlyReads = ready.permission === "r" && outside === undefined;
+      if (restrained_for === undefined || onlyReads) return judgement;
+      return { forbidden, outside, insist: true, allowed: false };
     },
 
     commands: {

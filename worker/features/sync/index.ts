@@ -1,10 +1,12 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
+import { drive } from "./drive/index.ts";
 import { Hub } from "./hub.ts";
 import type { SyncPart } from "./part.ts";
 
 /** Collections send in the order in which their parts are listed. */
 const PARTS: SyncPart[] = [
   // Each part is one line here.
+  drive,
 ];
 
 const hubs = new WeakMap<FeatureHost, Hub>();

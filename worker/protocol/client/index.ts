@@ -14,6 +14,7 @@ import { fileCommands, fileQueries } from "./files.ts";
 import { importCommands } from "./imports.ts";
 import { knowledgeCommands, knowledgeQueries, type KnowledgeTopic } from "./knowledge.ts";
 import { memoryCommands, memoryQueries } from "./memory.ts";
+import type { HomesTopic } from "./homes.ts";
 import { hookCommands, hookQueries } from "./hooks.ts";
 import { mcpCommands, mcpQueries } from "./mcp.ts";
 import { modelCommands, modelQueries } from "./models.ts";
@@ -123,6 +124,7 @@ interface Topics {
   app: { key: unknown; event: AppEvent };
   benchmarks: BenchmarksTopic;
   devices: DevicesTopic;
+  homes: HomesTopic;
   knowledge: KnowledgeTopic;
   optimisations: OptimisationsTopic;
   processes: ProcessesTopic;

@@ -133,6 +133,7 @@ const TOPICS: Record<Topic["name"], Right | "never"> = {
 
   benchmarks: "never",
   devices: "never",
+  homes: "never",
   knowledge: "never",
   optimisations: "never",
   runtimes: "never",

@@ -57,7 +57,7 @@ export function versionMismatch(theirs: number): Failure {
 }
 
 /** Bytes travel as `{"$bytes": BASE64}`. A key of the data's own that looks so gets another `$`. */
-export function encode(message: WireRequest | WireReply, limit = MAX_WIRE_LENGTH): string {
+export function encode(message: object, limit = MAX_WIRE_LENGTH): string {
   const text = JSON.stringify(message, function (this: Record<string, unknown>, key, value) {
     // A Buffer has turned itself into JSON by now.
     const original = this[key];

@@ -1,0 +1,47 @@
+import type { EventOf } from "../../../protocol/client/index.ts";
+import type { SyncPart } from "../part.ts";
+import type { Driver } from "./driver.ts";
+
+/** Lets each member of a space use the sessions whose home is another. */
+export const drive: SyncPart = (sync, host) => {
+  const listeners = new Set<(event: EventOf<{ name: "homes" }>) => void>();
+  let driver: Driver | undefined;
+
+  const view = (): EventOf<{ name: "homes" }> => ({
+    type: "homes",
+    self: sync.space?.self.id,
+    homes: driver?.homes ?? [],
+  });
+  const publish = (): void => listeners.forEach((listener) => listener(view()));
+
+  async function followSpace(): Promise<Driver | undefined> {
+    const code = sync.space && (await import("./driver.ts"));
+    const { space } = sync;
+    if (driver && driver.space.signal !== space?.signal) {
+      driver.close();
+      driver = undefined;
+    }
+    if (space && code) driver ??= new code.Driver(sync, host, space, publish);
+    driver?.update();
+    publish();
+    return driver;
+  }
+
+  sync.onChange(() => void followSpace().catch(() => {}));
+  sync.receive(async (member, peer) => {
+    const serving = driver ?? (await followSpace());
+    if (!serving) throw new Error("This device has left the space.");
+    return serving.receive(member, peer);
+  });
+
+  return {
+    load: async () => void (await followSpace()),
+    topics: {
+      homes(_topic, listener, signal) {
+        listener(view());
+        listeners.add(listener);
+        signal.addEventListener("abort", () => listeners.delete(listener));
+      },
+    },
+  };
+};
