@@ -28,6 +28,8 @@ interface MenuProps {
   /** The button's icon, and the current value shown in it. Without a value it shows three dots. */
   icon?: Icon;
   value?: string;
+  /** Why it cannot be used now. */
+  objection?: string;
 }
 
 /** A plain button until it is pressed, so a long list of them costs little. */
@@ -39,6 +41,9 @@ export function Menu(props: MenuProps): JSX.Element {
     "aria-haspopup": "menu",
     get "aria-expanded"() {
       return anchor() !== undefined;
+    },
+    get disabled() {
+      return props.objection !== undefined;
     },
     onClick: (event) => setAnchor(anchor() ? undefined : event.currentTarget),
   };
@@ -59,7 +64,7 @@ export function Menu(props: MenuProps): JSX.Element {
           {...trigger}
           class={props.class}
           icon={props.icon}
-          title={props.label}
+          title={props.objection ?? props.label}
           aria-label={props.value === props.label ? undefined : `${props.label}: ${props.value}`}
         >
           <span class="truncate">{props.value}</span>

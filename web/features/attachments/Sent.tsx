@@ -12,6 +12,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Sheet } from "../../ui/Sheet.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import { useViewing } from "../chat/transcript/viewing.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import styles from "./Attachments.module.css";
 import { RemoveButton } from "./RemoveButton.tsx";
 
@@ -91,6 +92,7 @@ function Removable(props: {
   const { client } = useEngine();
   const { isReadOnly } = useViewing();
   const text = t.composer.images;
+  const objections = useObjections(() => props.session.id);
   const [asking, setAsking] = createSignal(false);
 
   function remove(): void {
@@ -110,7 +112,7 @@ function Removable(props: {
         }
       >
         {props.children}
-        <Show when={!isReadOnly}>
+        <Show when={!isReadOnly && !objections.now("shell")}>
           <RemoveButton name={props.name} onClick={() => setAsking(true)} />
         </Show>
       </Show>

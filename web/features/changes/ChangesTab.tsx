@@ -12,6 +12,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import type { TabProps } from "../panel/tabs.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import { createAnswer } from "./answer.ts";
 import { ChangeList } from "./ChangeList.tsx";
 import styles from "./ChangesTab.module.css";
@@ -79,6 +80,7 @@ function Turn(props: {
   turn: TurnChanges;
   isLatest: boolean;
 }): JSX.Element {
+  const objections = useObjections(() => props.session.id);
   const isRewind = (): boolean => props.turn.kind === "rewind";
   const title = (): string =>
     isRewind() ? t.changes.rewound : props.turn.prompt || t.changes.continued;
@@ -106,8 +108,11 @@ function Turn(props: {
         <Button
           size="sm"
           icon={Rewind}
-          title={isRewind() ? t.changes.rewind.undoText : t.changes.rewind.hint}
-          disabled={props.session.task !== undefined}
+          title={
+            objections.now("shell") ??
+            (isRewind() ? t.changes.rewind.undoText : t.changes.rewind.hint)
+          }
+          disabled={props.session.task !== undefined || objections.now("shell") !== undefined}
           onClick={ask}
         >
           {isRewind() ? t.common.undo : t.changes.rewind.button}

@@ -13,6 +13,7 @@ import { revealHidden } from "../../ui/plain-text.ts";
 import { toastFailure } from "../../ui/toast.ts";
 import { giveScreenshot } from "../attachments/give-screenshot.ts";
 import { AlwaysAllow } from "../permissions/AlwaysAllow.tsx";
+import { useHome, useObjections } from "../elsewhere/home.ts";
 import styles from "./Approval.module.css";
 import { formatArguments, summarizeCall, toolLabel } from "./tool-call.ts";
 
@@ -34,6 +35,15 @@ export function Approval(props: ApprovalProps): JSX.Element {
   const [reason, setReason] = createSignal("");
   const [always, setAlways] = createSignal(false);
   const [answered, setAnswered] = createSignal(false);
+
+  const home = useHome(() => props.sessionId);
+  const objections = useObjections(() => props.sessionId);
+
+  function note(): string | undefined {
+    const away = home()?.state === "online" ? undefined : home()?.name;
+    if (answered() && away) return t.elsewhere.delivering(away);
+    return objections.soon("chat") ?? (objections.soon("shell") && t.elsewhere.onlyDeny);
+  }
 
   function question(): string {
     const { action } = call();
@@ -66,7 +76,12 @@ export function Approval(props: ApprovalProps): JSX.Element {
       if (!(await toastFailure(giveScreenshot(client, input)))) return void setAnswered(false);
     }
     if (decision === "allow" && always()) {
-      await toastFailure(client.submit("rules.change", { add: unwrap(props.tool.offer) }));
+      await toastFailure(
+        client.submit("rules.change", {
+          sessionId: input.sessionId,
+          add: unwrap(props.tool.offer),
+        }),
+      );
     }
     setAnswered(await toastFailure(client.submit("session.approve", input)));
   }
@@ -104,10 +119,15 @@ export function Approval(props: ApprovalProps): JSX.Element {
           </Match>
         </Switch>
       </div>
-      <Show when={props.tool.offer}>
+      <Show when={!objections.soon("shell") && props.tool.offer}>
         {(offer) => <AlwaysAllow rules={offer()} onChange={setAlways} />}
       </Show>
-      <div class={styles.answer}>
+      <Show when={note()}>
+        <p class={styles.note} role="status">
+          {note()}
+        </p>
+      </Show>
+      <div class={styles.answer} hidden={objections.soon("chat") !== undefined}>
         <Input
           aria-label={text.reasonLabel}
           placeholder={text.reasonPlaceholder}
@@ -120,7 +140,7 @@ export function Approval(props: ApprovalProps): JSX.Element {
         </Button>
         <Button
           variant="primary"
-          disabled={answered()}
+          disabled={answered() || objections.soon("shell") !== undefined}
           onClick={(event) => onPress("allow", event)}
         >
           {text.allow}

@@ -16,6 +16,9 @@ import { PageHeader } from "../../ui/Page.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import { ChatAgent } from "../agents/ChatAgent.tsx";
 import { RunnerBadge, RunnerNote } from "../devices/SessionRunner.tsx";
+import { useObjections } from "../elsewhere/home.ts";
+import { HomeBar } from "../elsewhere/HomeBar.tsx";
+import { Restraint } from "../elsewhere/Restraint.tsx";
 import { GoalBanner } from "../goal/GoalBanner.tsx";
 import { RuleOutlet } from "../benchmarks/optimise/RuleButton.tsx";
 import { Corrections } from "../corrections/Corrections.tsx";
@@ -43,7 +46,10 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
   const { client } = useEngine();
   const sessionId = untrack(() => props.session.id);
   switchProject(untrack(() => props.session.projectId));
-  const runner = untrack(() => runnerIdOf(props.session.runtime));
+  // A copy reaches its runner through its home.
+  const runner = (): string | undefined =>
+    props.session.elsewhere ? undefined : runnerIdOf(props.session.runtime);
+  const objections = useObjections(() => sessionId);
   const conversation = createConversation(client, sessionId);
   const draft = createDraft(sessionId);
   const [sentCount, setSentCount] = createSignal(0);
@@ -95,8 +101,10 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
                 <RunningProcesses sessionId={sessionId} />
               </Show>
               <ChatAgent session={props.session} />
-              <Show when={runner} fallback={<RuntimeBadge runtime={props.session.runtime} />}>
-                {(id) => <RunnerBadge id={id()} />}
+              <Show when={!props.session.elsewhere}>
+                <Show when={runner()} fallback={<RuntimeBadge runtime={props.session.runtime} />}>
+                  {(id) => <RunnerBadge id={id()} />}
+                </Show>
               </Show>
               <TraceLink sessionId={sessionId} />
               <PanelToggle />
@@ -120,7 +128,9 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
               </Callout>
             )}
           </Show>
-          <Show when={runner}>
+          <HomeBar session={props.session} draft={draft} />
+          <Restraint session={props.session} />
+          <Show when={runner()}>
             {(id) => <RunnerNote id={id()} isAwaited={props.session.task !== undefined} />}
           </Show>
           <Show when={isSameModel(props.session.settings.model, TOUR_MODEL)}>
@@ -149,7 +159,7 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
             place={{ sessionId }}
             conversation={conversation}
             onSend={send}
-            onStop={props.session.task && stop}
+            onStop={props.session.task && !objections.soon("chat") ? stop : undefined}
           />
           <Usage session={props.session} />
         </div>

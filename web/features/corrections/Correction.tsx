@@ -8,6 +8,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { reportRewind } from "../changes/rewind.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import { CorrectionDialog, type Proposal } from "./CorrectionDialog.tsx";
 import { correct, correctionRequest, type CorrectionRequest } from "./requests.ts";
 
@@ -31,6 +32,8 @@ export default function Correction(props: CorrectionProps): JSX.Element {
   const { kind, sessionId, at } = request;
   const [proposal, setProposal] = createSignal<Proposal>();
 
+  const objections = useObjections(() => sessionId);
+
   function finish(): void {
     if (correctionRequest() === request) correct(undefined);
   }
@@ -47,7 +50,7 @@ export default function Correction(props: CorrectionProps): JSX.Element {
     const exchange = unwrap(await client.query("exchange.find", { sessionId, at }));
     const { checkpoint } = exchange;
     const answer =
-      checkpoint === undefined
+      checkpoint === undefined || objections.now("shell")
         ? undefined
         : await client.query("rewind.preview", { sessionId, checkpoint });
     const proposed: Proposal = {

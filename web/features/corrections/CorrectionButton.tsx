@@ -8,6 +8,7 @@ import { sequenceOf, type TranscriptItem } from "../../../worker/protocol/transc
 import { t } from "../../strings/index.ts";
 import { IconButton } from "../../ui/Button.tsx";
 import { useViewing } from "../chat/transcript/viewing.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import { correct, correctionRequest, type CorrectionRequest } from "./requests.ts";
 
 const ICONS = { edit: Pencil, retry: RefreshCw, undo: Undo2, fork: GitBranch };
@@ -22,8 +23,11 @@ interface CorrectionButtonProps {
 /** Only a fork leaves the conversation as it is, so only it is offered during a task. */
 export function CorrectionButton(props: CorrectionButtonProps): JSX.Element {
   const { isReadOnly } = useViewing();
+  const objections = useObjections(() => props.session.id);
   const isOffered = (): boolean =>
-    !isReadOnly && !props.session.parentId && (props.kind === "fork" || !props.session.task);
+    !isReadOnly &&
+    !props.session.parentId &&
+    (props.kind === "fork" || (!props.session.task && !objections.now("chat")));
   const isUnderWay = (): boolean => {
     const request = correctionRequest();
     return request?.kind === props.kind && request.at === sequenceOf(props.item);

@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, StateEffect, type ChangeSpec } from "@codemirror/state";
+import { Annotation, EditorState, StateEffect, type ChangeSpec } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -22,6 +22,7 @@ interface EditorProps {
   text: string;
   /** A new object moves the cursor again, also to the same line. */
   jump?: { line?: number };
+  isReadOnly?: boolean;
   onType: (text: string) => void;
 }
 
@@ -36,6 +37,9 @@ export default function Editor(props: EditorProps): JSX.Element {
     doc: shown,
     extensions: [
       editorLook,
+      EditorState.changeFilter.of(
+        (change) => !untrack(() => props.isReadOnly) || change.annotation(fromOutside) === true,
+      ),
       lineNumbers(),
       highlightActiveLine(),
       highlightSpecialChars(),

@@ -29,6 +29,7 @@ import { addFilesItems } from "../workspaces/add-files.ts";
 import { workspaceOf } from "../workspaces/destination.ts";
 import { transfersEnded } from "../workspaces/transfer.ts";
 import { WorkspaceMenu } from "../workspaces/WorkspaceMenu.tsx";
+import { useObjections } from "../elsewhere/home.ts";
 import { createFileActions } from "./actions.tsx";
 import { editsIn } from "./edits.ts";
 import styles from "./FilesTab.module.css";
@@ -46,6 +47,9 @@ export default function FilesTab(props: TabProps): JSX.Element {
   const tree = createTree(files, () => props.active);
   const [opened, setOpened] = createSignal<FileRequest | undefined>(recallOpenFile(session.id));
   const openPath = createMemo(() => opened()?.path);
+  const objections = useObjections(() => session.id);
+  const objection = (): string | undefined => objections.now("shell");
+  const isReadOnly = (): boolean => objection() !== undefined;
   let browser: HTMLElement | undefined;
 
   const focusTree = (): void => browser?.querySelector<HTMLElement>("[role=tree]")?.focus();
@@ -80,6 +84,7 @@ export default function FilesTab(props: TabProps): JSX.Element {
   );
 
   const actions = createFileActions(files, {
+    isReadOnly,
     onCreate: ({ path, kind }) => (kind === "file" ? open({ path }) : void tree.reveal(path)),
     onMove(from, to) {
       const path = openPath();
@@ -104,13 +109,22 @@ export default function FilesTab(props: TabProps): JSX.Element {
       <div ref={(element) => (browser = element)} class={styles.browser}>
         <div class={styles.bar}>
           <WorkspaceMenu class={styles.workspace} session={props.session} files={files} />
-          <Menu label={t.files.new} icon={Plus} items={actions.newItems("")} />
+          <Menu
+            label={t.files.new}
+            icon={Plus}
+            items={actions.newItems("")}
+            objection={objection()}
+          />
           <Menu
             label={t.workspaces.add.label}
             icon={Upload}
             items={addFilesItems({ open: workspaceOf(client, session) })}
+            objection={objection()}
           />
         </div>
+        <Show when={objection()}>
+          {(why) => <p class={styles.note}>{t.elsewhere.readOnlyFiles(why())}</p>}
+        </Show>
         <Show when={tree.query() || tree.rows()?.length}>
           <div class={styles.find}>
             <Input
@@ -159,6 +173,7 @@ export default function FilesTab(props: TabProps): JSX.Element {
             files={files}
             edits={edits}
             active={props.active}
+            isReadOnly={isReadOnly()}
             actions={actions.menuFor({ path, kind: "file" })}
             onBack={() => {
               setOpened(undefined);

@@ -40,6 +40,7 @@ interface ViewerProps {
   files: FileAccess;
   edits: Edits;
   active: boolean;
+  isReadOnly?: boolean;
   actions: MenuItem[];
   onBack: () => void;
 }
@@ -118,7 +119,13 @@ export function Viewer(props: ViewerProps): JSX.Element {
           </Show>
           <Show when={hasEditor()}>
             <div class={styles.source} hidden={view() !== "source"}>
-              <Editor path={path} text={file.text() ?? ""} jump={props.jump} onType={file.type} />
+              <Editor
+                path={path}
+                text={file.text() ?? ""}
+                jump={props.jump}
+                isReadOnly={props.isReadOnly}
+                onType={file.type}
+              />
             </div>
           </Show>
         </Suspense>

@@ -24,6 +24,7 @@ export interface FileActions {
 }
 
 interface Listeners {
+  isReadOnly?: () => boolean;
   onCreate: (item: Item) => void;
   /** `to` is undefined for what was deleted. */
   onMove: (from: string, to: string | undefined) => void;
@@ -39,7 +40,10 @@ function pathFor(folder: string, name: string): string {
   return path.slice(root.length);
 }
 
-export function createFileActions(files: FileAccess, { onCreate, onMove }: Listeners): FileActions {
+export function createFileActions(
+  files: FileAccess,
+  { isReadOnly, onCreate, onMove }: Listeners,
+): FileActions {
   const text = t.files;
   const { client, place } = files;
   const [naming, setNaming] = createSignal<Naming>();
@@ -91,15 +95,17 @@ export function createFileActions(files: FileAccess, { onCreate, onMove }: Liste
   function menuFor(item: Item): MenuItem[] {
     const { path } = item;
     const isFile = item.kind === "file";
+    const download: MenuItem = {
+      label: isFile ? text.download : text.downloadZip,
+      icon: Download,
+      onSelect: () =>
+        void (isFile ? downloadFile(files, path) : downloadZip(files, path, nameOf(path))),
+    };
+    if (isReadOnly?.()) return [download];
     return [
       ...(isFile ? [] : newItems(path)),
       { label: text.rename, icon: Pencil, separated: !isFile, onSelect: () => rename(item) },
-      {
-        label: isFile ? text.download : text.downloadZip,
-        icon: Download,
-        onSelect: () =>
-          void (isFile ? downloadFile(files, path) : downloadZip(files, path, nameOf(path))),
-      },
+      download,
       { label: text.remove, icon: Trash, danger: true, onSelect: () => setDoomed(item) },
     ];
   }

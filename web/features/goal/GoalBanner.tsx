@@ -8,6 +8,7 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { formatCount } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import styles from "./GoalBanner.module.css";
 
 const TONES = {
@@ -23,6 +24,7 @@ const TONES = {
 export function GoalBanner(props: { session: SessionSummary; goal: Goal }): JSX.Element {
   const { client } = useEngine();
   const text = t.control.goal;
+  const objections = useObjections(() => props.session.id);
   const used = (): number => tokensUsed(props.goal, props.session.spending);
 
   function state(): keyof typeof TONES {
@@ -49,7 +51,7 @@ export function GoalBanner(props: { session: SessionSummary; goal: Goal }): JSX.
       </span>
       <small>{progress()}</small>
       <Badge tone={TONES[state()]}>{text.states[state()]}</Badge>
-      <Show when={state() === "paused"}>
+      <Show when={state() === "paused" && !objections.now("chat")}>
         <Show when={props.session.lastOutcome === "completed"}>
           {/* After a /compact, the transcript's last line offers no Continue. */}
           <Button size="sm" onClick={() => submit("session.continue")}>

@@ -19,6 +19,7 @@ import { Button, IconButton } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { readPreference, writePreference } from "../../ui/preference.ts";
 import { Loading } from "../../ui/Spinner.tsx";
+import { useHome, useObjections } from "../elsewhere/home.ts";
 import styles from "./Panel.module.css";
 import { clampShare, Resizer, SHARE } from "./Resizer.tsx";
 import { chosenTab, closePanel, isOpen, openPanel } from "./state.ts";
@@ -95,9 +96,17 @@ export function Panel(props: { session: SessionSummary }): JSX.Element {
 }
 
 function Body(props: TabProps & { tab: Tab }): JSX.Element {
-  const { id, load } = untrack(() => props.tab);
+  const { id, load, needs } = untrack(() => props.tab);
   const Content = lazy(load);
   const wasShown = createMemo((before: boolean) => before || props.active, false);
+  const home = useHome(() => props.session.id);
+  const objections = useObjections(() => props.session.id);
+
+  function objection(): string | undefined {
+    const name = home()?.name;
+    return needs === "home" ? name && t.elsewhere.onlyAtHome(name) : needs && objections.now(needs);
+  }
+
   return (
     <div
       id={`panel-${id}`}
@@ -106,7 +115,10 @@ function Body(props: TabProps & { tab: Tab }): JSX.Element {
       aria-labelledby={`tab-${id}`}
       hidden={!props.active}
     >
-      <Show when={wasShown()}>
+      <Show when={objection()}>
+        <Callout class={styles.failure}>{objection()}</Callout>
+      </Show>
+      <Show when={wasShown() && !objection()}>
         <ErrorBoundary fallback={failed}>
           <Suspense fallback={<Loading />}>
             <Content session={props.session} active={props.active} />

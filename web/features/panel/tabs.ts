@@ -11,6 +11,8 @@ export interface TabProps {
 export interface Tab {
   id: string;
   label: () => string;
+  /** What it takes where the conversation runs on another device, if that is more than viewing. */
+  needs?: "shell" | "home";
   load: () => Promise<{ default: Component<TabProps> }>;
 }
 
@@ -21,6 +23,7 @@ export const tabs: Tab[] = [
   {
     id: "terminal",
     label: () => t.terminal.tab,
+    needs: "shell",
     load: () => import("../terminal/TerminalTab.tsx"),
   },
   {
@@ -36,6 +39,7 @@ export const tabs: Tab[] = [
   {
     id: "preview",
     label: () => t.runtimes.preview.tab,
+    needs: "home",
     load: () => import("../runtimes/PreviewTab.tsx"),
   },
 ];

@@ -12,6 +12,7 @@ import { Loading } from "../../ui/Spinner.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import { Duration, Elapsed } from "../chat/transcript/Elapsed.tsx";
 import type { TabProps } from "../panel/tabs.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import styles from "./Processes.module.css";
 import { createProcesses } from "./processes.ts";
 
@@ -50,6 +51,7 @@ export default function ProcessesTab(props: TabProps): JSX.Element {
 
 function Row(props: { process: ProcessInfo; sessionId: string }): JSX.Element {
   const { client } = useEngine();
+  const objections = useObjections(() => props.sessionId);
   const [stopping, setStopping] = createSignal(false);
   const state = (): keyof typeof TONES => props.process.ending?.outcome ?? "running";
   const output = (): string => terminalText(props.process.tail);
@@ -82,6 +84,8 @@ function Row(props: { process: ProcessInfo; sessionId: string }): JSX.Element {
             size="sm"
             icon={Square}
             busy={stopping()}
+            disabled={objections.now("chat") !== undefined}
+            title={objections.now("chat")}
             aria-label={t.processes.stopLabel(props.process.cmd)}
             onClick={() => void stop()}
           >

@@ -12,6 +12,7 @@ import { formatCost, formatCount } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
 import { Transcript } from "../chat/transcript/Transcript.tsx";
 import type { TabProps } from "../panel/tabs.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import { childrenOf, shownSubagent, showSubagent } from "./children.ts";
 import styles from "./Subagents.module.css";
 
@@ -63,6 +64,7 @@ function Row(props: { child: SessionSummary; shown: boolean }): JSX.Element {
     return <Badge>{states.unfinished}</Badge>;
   }
 
+  const objections = useObjections(() => props.child.id);
   return (
     <li>
       <button aria-current={props.shown} onClick={() => showSubagent(props.child.id)}>
@@ -70,7 +72,7 @@ function Row(props: { child: SessionSummary; shown: boolean }): JSX.Element {
         <small>{figuresOf(props.child)}</small>
         {status()}
       </button>
-      <Show when={props.child.task}>
+      <Show when={props.child.task && !objections.soon("chat")}>
         <IconButton
           size="sm"
           icon={CircleStop}

@@ -10,6 +10,7 @@ import { control } from "./control.ts";
 import { conversations } from "./conversations.ts";
 import { devices } from "./devices.ts";
 import { corrections } from "./corrections.ts";
+import { elsewhere } from "./elsewhere.ts";
 import { engine } from "./engine.ts";
 import { files } from "./files.ts";
 import { hooks } from "./hooks.ts";
@@ -51,6 +52,7 @@ export const en = {
   conversations,
   devices,
   corrections,
+  elsewhere,
   engine,
   files,
   hooks,

@@ -43,6 +43,7 @@ import { Pending } from "../../attachments/Pending.tsx";
 import { createAvailableCommands } from "../../commands/available.ts";
 import type { PageContext } from "../../commands/list.tsx";
 import { startShell } from "../../commands/shell.ts";
+import { useObjections } from "../../elsewhere/home.ts";
 import { permission, setNotifies } from "../../notifications/permission.ts";
 import { Pins } from "../../skills/Pins.tsx";
 import styles from "./Composer.module.css";
@@ -73,6 +74,10 @@ export function Composer(props: ComposerProps): JSX.Element {
   const commands = createAvailableCommands(() => props.context);
   const blank = (): boolean =>
     !/\S/.test(props.draft.text()) && props.draft.attached().length === 0;
+  const objections = useObjections(() => props.context.sessionId);
+  /** A slash command may need no home, and says so itself if it does. */
+  const objection = (): string | undefined =>
+    kind() === "slash" ? undefined : objections.now(kind() === "shell" ? "shell" : "chat");
   let field: HTMLTextAreaElement | undefined;
   let left = false;
 
@@ -141,7 +146,7 @@ export function Composer(props: ComposerProps): JSX.Element {
 
   // The text stays in the field until the engine has accepted it, so a failure loses nothing.
   async function send(asFollowUp: boolean): Promise<void> {
-    if (blank() || sending()) return;
+    if (blank() || sending() || objection()) return;
     const draft = props.draft;
     const text = draft.text();
     const isMessage = kind() === "message";
@@ -180,6 +185,8 @@ export function Composer(props: ComposerProps): JSX.Element {
 
   function note(): string | undefined {
     if (!props.draft.kept()) return t.chat.composer.notKept;
+    const refusal = !blank() && objection();
+    if (refusal) return t.elsewhere.draftKept(refusal);
     return kind() === "shell" ? t.composer.shellHint : reply();
   }
 
@@ -231,7 +238,7 @@ export function Composer(props: ComposerProps): JSX.Element {
           label={t.composer.attach}
           onClick={() => chooseFiles(takeChosen)}
         />
-        <RunPickers settings={props.context.settings} onChange={update} />
+        <RunPickers settings={props.context.settings} objections={objections} onChange={update} />
         <span class={styles.actions}>
           <Switch>
             <Match when={!props.onStop || !blank()}>
@@ -240,7 +247,7 @@ export function Composer(props: ComposerProps): JSX.Element {
                 variant="primary"
                 icon={ArrowUp}
                 label={t.chat.composer.send}
-                disabled={blank()}
+                disabled={blank() || objection() !== undefined}
                 busy={sending()}
                 onClick={() => void send(false)}
               />

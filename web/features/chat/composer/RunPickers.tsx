@@ -13,6 +13,7 @@ import { useEngine } from "../../../client/engine.ts";
 import { t } from "../../../strings/index.ts";
 import { classes } from "../../../ui/classes.ts";
 import { Menu, type MenuItem } from "../../../ui/Menu.tsx";
+import type { Objections } from "../../elsewhere/home.ts";
 import styles from "./Composer.module.css";
 
 const MODE_ICONS = {
@@ -25,6 +26,7 @@ const MODE_ICONS = {
 interface RunPickersProps {
   /** A picker appears once its setting is known. */
   settings: RunSettings;
+  objections: Objections;
   onChange: (change: RunSettings) => void;
 }
 
@@ -83,6 +85,7 @@ export function RunPickers(props: RunPickersProps): JSX.Element {
           label={t.chat.model.label}
           value={modelName()}
           items={modelItems()}
+          objection={props.objections.now("chat")}
         />
       </Show>
       <Show when={props.settings.thinking_level}>
@@ -94,6 +97,7 @@ export function RunPickers(props: RunPickersProps): JSX.Element {
             label={t.chat.thinking.label}
             value={t.chat.thinking.levels[level()]}
             items={thinkingItems()}
+            objection={props.objections.now("chat")}
           />
         )}
       </Show>
@@ -106,6 +110,7 @@ export function RunPickers(props: RunPickersProps): JSX.Element {
             label={t.chat.approvalMode.label}
             value={t.chat.approvalMode.modes[mode()].name}
             items={modeItems()}
+            objection={props.objections.now("shell")}
           />
         )}
       </Show>

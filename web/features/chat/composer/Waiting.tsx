@@ -14,6 +14,7 @@ import { IconButton } from "../../../ui/Button.tsx";
 import { Spinner } from "../../../ui/Spinner.tsx";
 import { toastFailure } from "../../../ui/toast.ts";
 import { runningLines } from "../../commands/shell.ts";
+import { useObjections } from "../../elsewhere/home.ts";
 import styles from "./Waiting.module.css";
 
 const SHOWN_LENGTH = 300;
@@ -29,6 +30,7 @@ interface WaitingProps {
 export function Waiting(props: WaitingProps): JSX.Element {
   const { client } = useEngine();
   const text = t.composer.queue;
+  const objections = useObjections(() => props.session.id);
 
   function recall(id: string): void {
     const draft = props.draft;
@@ -78,6 +80,7 @@ export function Waiting(props: WaitingProps): JSX.Element {
                     size="sm"
                     icon={ArrowUp}
                     label={text.sendNow}
+                    disabled={objections.now("chat") !== undefined}
                     onClick={() => sendNow(message.id)}
                   />
                 </Show>
@@ -85,6 +88,7 @@ export function Waiting(props: WaitingProps): JSX.Element {
                   size="sm"
                   icon={Undo}
                   label={text.recall}
+                  disabled={objections.now("chat") !== undefined}
                   onClick={() => recall(message.id)}
                 />
               </li>

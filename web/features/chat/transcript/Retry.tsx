@@ -8,6 +8,7 @@ import { Button } from "../../../ui/Button.tsx";
 import { createNow } from "../../../ui/now.ts";
 import { toastFailure } from "../../../ui/toast.ts";
 import { FailureAdvice } from "../../models/FailureAdvice.tsx";
+import { useObjections } from "../../elsewhere/home.ts";
 import styles from "./Item.module.css";
 import { keepFocus } from "./keep-focus.ts";
 import stepStyles from "./Step.module.css";
@@ -46,6 +47,7 @@ export function Retry(props: Fold & { retry: RetryItem; session: SessionSummary 
 function Countdown(props: { sessionId: string; until: number }): JSX.Element {
   const { client } = useEngine();
   const now = createNow(250);
+  const objections = useObjections(() => props.sessionId);
 
   function retry(event: { currentTarget: Element }): void {
     keepFocus(event);
@@ -57,7 +59,7 @@ function Countdown(props: { sessionId: string; until: number }): JSX.Element {
       <span class={styles.countdown} role="timer" aria-live="off">
         {t.transcript.retry.countdown(Math.ceil((props.until - now()) / 1000))}
       </span>
-      <Button size="sm" onClick={retry}>
+      <Button size="sm" disabled={objections.now("chat") !== undefined} onClick={retry}>
         {t.transcript.retry.now}
       </Button>
     </>

@@ -15,6 +15,7 @@ import { toastFailure } from "../../../ui/toast.ts";
 import { RuleButton } from "../../benchmarks/optimise/RuleButton.tsx";
 import { CorrectionButton } from "../../corrections/CorrectionButton.tsx";
 import { FailureAdvice } from "../../models/FailureAdvice.tsx";
+import { useObjections } from "../../elsewhere/home.ts";
 import styles from "./Item.module.css";
 import { keepFocus } from "./keep-focus.ts";
 import { useViewing } from "./viewing.ts";
@@ -41,8 +42,13 @@ export function TaskEnd(props: TaskEndProps): JSX.Element {
   const { client } = useEngine();
   const { isReadOnly } = useViewing();
   const [continuing, setContinuing] = createSignal(false);
+  const objections = useObjections(() => props.session.id);
   const canContinue = (): boolean =>
-    !isReadOnly && props.isLast && !props.session.task && props.end.outcome !== "completed";
+    !isReadOnly &&
+    !objections.now("chat") &&
+    props.isLast &&
+    !props.session.task &&
+    props.end.outcome !== "completed";
 
   function figures(): string {
     const { tokens, cost } = props.end.spending;
@@ -83,7 +89,9 @@ export function TaskEnd(props: TaskEndProps): JSX.Element {
           <Show when={props.reply}>
             {(reply) => <CopyButton text={reply()} label={t.transcript.copyReply} />}
           </Show>
-          <Show when={props.reply && !isReadOnly && !props.session.parentId}>
+          <Show
+            when={props.reply && !isReadOnly && !props.session.parentId && !props.session.elsewhere}
+          >
             <RuleButton session={props.session} at={sequenceOf(props.end)} />
           </Show>
           <CorrectionButton kind="retry" session={props.session} item={props.end} />
