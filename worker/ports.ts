@@ -222,6 +222,8 @@ export interface LinkPorts {
   dial: Dial;
   /** This device's secret key, made on first use. */
   deviceKey(): Promise<Uint8Array>;
+  /** Ends syncing, for an engine that is closed while its process goes on. */
+  closing?: AbortSignal;
   /** On a runner: what its own list grants the device with this key. Sync can only narrow it. */
   rightsOf?(key: string): Promise<Right[]>;
   /** Returns the way to stop listening. */

@@ -25,6 +25,11 @@ export class Invitations {
     return toText(secret);
   }
 
+  /** Makes all that were issued expire. */
+  withdraw(): void {
+    for (const issued of this.#issued) issued.expiresAt = 0;
+  }
+
   /**
    * Finds the invitation that a first handshake message was made with. A relay can replay that
    * message, so `use` is left for the first call that arrives over the channel.

@@ -1,5 +1,6 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
 import { drive } from "./drive/index.ts";
+import { answers } from "./answers.ts";
 import { Hub } from "./hub.ts";
 import type { SyncPart } from "./part.ts";
 
@@ -19,6 +20,6 @@ function hubOf(host: FeatureHost): Hub {
 
 /** Keeps a group of devices alike. The first feature runs the space, and the rest are its parts. */
 export const SYNC_FEATURES: ((host: FeatureHost) => Feature)[] = [
-  (host): Feature => hubOf(host).feature,
+  (host): Feature => answers(hubOf(host)),
   ...PARTS.map((part) => (host: FeatureHost) => part(hubOf(host), host)),
 ];

@@ -23,7 +23,11 @@ export interface Space {
   readonly link: { dial: Dial; relay: string; secretKey: Uint8Array };
   /** Adds a device, and is safe to repeat. Only a member with the right to a shell can. */
   admit(applicant: Applicant, rights: Right[]): Promise<Welcome>;
-  /** Resolves once a whole round of reading and sending that began after the call has ended. */
+  /** For what others will pass on, and must not be able to forge. */
+  sign(bytes: Uint8Array): Promise<string>;
+  /** Also for a device that has left or was removed. It gives nothing for one that is unknown. */
+  verify(deviceId: string, bytes: Uint8Array, signature: string): Promise<boolean | undefined>;
+  /** Reads and sends all that there is now. Fails with `away`, `full` or whatever else stopped it. */
   flush(signal?: AbortSignal): Promise<void>;
 }
 

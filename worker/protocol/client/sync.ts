@@ -31,6 +31,8 @@ export interface Member extends Applicant {
 export const welcomeSchema = z.object({
   version: z.number(),
   relay: z.url(),
+  /** The operator's, which a relay may want again after it has lost the space. */
+  pass: z.string().optional(),
   secret: z.string(),
   statements: z.array(z.object({ body: z.string(), by: keySchema, signature: z.string() })),
 });
@@ -75,12 +77,12 @@ const nothing = z.object({});
 const member = z.object({ id: z.string() });
 
 export const syncCommands = {
-  /** Makes a space of one device. `token` is for a relay whose operator asks for one. */
+  /** Makes a space of one device. `pass` is for a relay whose operator asks for one. */
   "sync.create": takes(
     z.object({
       relay: z.string().max(1000),
       name: nameSchema,
-      token: z.string().max(1000).optional(),
+      pass: z.string().max(256).optional(),
     }),
   ).returns(),
   /** Replaces any invitation that is open. */

@@ -3,6 +3,7 @@ import { MAX_BACKUP_BYTES } from "../../../protocol/client/backup.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { isWithin } from "../../../protocol/paths.ts";
 import { contentsOf, type StoredEntry } from "../../../protocol/stored-data.ts";
+import { SYNC_STATE } from "../../../state/layout.ts";
 import { Breakdown } from "./breakdown.ts";
 import { tooLargeToBackUp } from "./label.ts";
 
@@ -45,7 +46,9 @@ export function backups(
         const { readBackup } = await import("./file.ts");
         const { preferences, ...data } = await readBackup(bytes, passphrase);
         await alone(async () => {
-          const own = (await wholeStore.index()).entries.filter(isOfThisDevice);
+          const own = (await wholeStore.index()).entries.filter(
+            (entry) => isOfThisDevice(entry) && !isWithin(entry.path, SYNC_STATE),
+          );
           for (const entry of own) {
             if (entry.kind === "file")
               data.contents.set(entry.content, await files.read(entry.path));

@@ -1,0 +1,85 @@
+import { describe } from "../../../relay/link/error.ts";
+import type { Feature } from "../../feature.ts";
+import { FloeError } from "../../protocol/failure.ts";
+import { type Hub, loadCore } from "./hub.ts";
+import { readSyncLink } from "./invitation-link.ts";
+import type { Membership } from "./membership.ts";
+
+/** The client protocol's side of the space. */
+export function answers(hub: Hub): Feature {
+  let joining: AbortController | undefined;
+
+  function space(): Membership {
+    if (hub.space) return hub.space;
+    throw new FloeError("no_space", "This device does not sync with others.");
+  }
+
+  function showCode(code: string | undefined): void {
+    hub.code = code;
+    hub.publish();
+  }
+
+  return {
+    load: () => hub.load(),
+    onStart: () => void hub.space?.start(),
+
+    commands: {
+      async "sync.create"(founding) {
+        if (hub.space) throw new FloeError("in_space", "This device already syncs.");
+        try {
+          await (await hub.ensureSpace(founding)).flush();
+        } catch (thrown) {
+          // Other trouble is the space's to show, but a wrong address or pass should not be kept.
+          const { code, message } = describe(thrown);
+          if (!["bad_relay", "away", "refused", "version"].includes(code) && hub.space) return;
+          await hub.leave();
+          throw new FloeError(code, message);
+        }
+      },
+      "sync.invite": () => space().start().room.invite(),
+      "sync.answer": (answer) => space().start().room.answer(answer),
+
+      async "sync.join"({ link, name }) {
+        const invitation = readSyncLink(link);
+        if (invitation.room === hub.space?.self.room) {
+          throw new FloeError("own_link", "This device made the link. Open it on the other one.");
+        }
+        hub.checkIsFree();
+        joining?.abort();
+        const { signal } = (joining = new AbortController());
+        try {
+          const [{ askToJoin }, ports] = await Promise.all([loadCore(), hub.link()]);
+          const asking = { ...invitation, ...ports, name, signal, onCode: showCode };
+          await hub.enter(await askToJoin(asking));
+        } finally {
+          if (joining.signal === signal) showCode(undefined);
+        }
+      },
+      "sync.cancelJoining": () => joining?.abort(),
+      "sync.enter": ({ welcome }) => hub.enter(welcome),
+
+      "sync.rename": ({ id, name }) => space().group.rename(id, name),
+      async "sync.revoke"({ id }) {
+        if (id === space().self.id) await hub.leave();
+        else await space().group.revoke(id);
+      },
+      "sync.leave": async () => ({ told: await hub.leave() }),
+      "sync.now": (wishes) => space().start().replica.flush(wishes),
+    },
+
+    queries: {
+      "sync.readLink": ({ link }) => ({ relay: new URL(readSyncLink(link).relay).host }),
+      async "sync.applicant"(about) {
+        return hub.space?.self ?? (await loadCore()).apply((await hub.link()).secretKey, about);
+      },
+    },
+
+    topics: {
+      sync(_topic, listener, signal) {
+        listener(hub.event);
+        hub.watchers.add(listener);
+        signal.addEventListener("abort", () => hub.watchers.delete(listener));
+      },
+    },
+  };
+}
