@@ -44,6 +44,9 @@ export class Conversation {
   ) {
     this.id = summary.id;
     engine.client.subscribe({ name: "app" }, (event) => {
+      if (event.type === "snapshot") {
+        for (const { id, length } of event.sessions) this.#lengths.set(id, length);
+      }
       if (event.type !== "session") return;
       this.#lengths.set(event.session.id, event.session.length);
       if (event.session.id === this.id) this.summary = event.session;
@@ -74,13 +77,15 @@ export class Conversation {
     if (this.#isRunning) throw new FloeError("busy", "This session is already running a task.");
     const { client } = this.engine;
     const session = { sessionId: this.id };
-    const signal = AbortSignal.any([this.#closing.signal, ...(given ? [given] : [])]);
+    const signal = AbortSignal.any(
+      [this.#closing.signal, given ?? [], this.engine.lost ?? []].flat(),
+    );
     const stop = (): void => void client.submit("session.stop", session);
     const commandId = randomUUID();
     // A task that a crash left open has calls from before, which are now answered or asked about.
     const { task, segmentStart } = this.summary;
     const starts = new Map(this.#lengths).set(this.id, task ? Math.min(from, segmentStart) : from);
-    const feed = followFamily(client, this.id, starts);
+    const feed = followFamily(client, this.id, starts, this.engine.lost);
     let isOurs = task !== undefined && prompt === undefined;
     const compacting = new Set<string>();
 
@@ -117,6 +122,8 @@ export class Conversation {
           return;
         }
       }
+    } catch (thrown) {
+      throw this.engine.lost?.aborted ? this.engine.lost.reason : thrown;
     } finally {
       signal.removeEventListener("abort", stop);
       feed.end();

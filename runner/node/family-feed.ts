@@ -8,9 +8,10 @@ export function followFamily(
   client: Client,
   rootId: string,
   starts: Map<string, number>,
+  lost?: AbortSignal,
 ): { events: Events; end: () => void } {
   const feed = new EventEmitter();
-  const events = on(feed, "event") as Events;
+  const events = on(feed, "event", { signal: lost }) as Events;
   const subscriptions = new Map<string, () => void>();
 
   function follow(sessionId: string): void {

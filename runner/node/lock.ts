@@ -36,7 +36,7 @@ process.on("exit", () => heldHere.forEach((file) => rmSync(file, { force: true }
  * own and then looks for others, so clearing away a dead holder can never remove a live one.
  */
 export function takeLock(root: string, name: string, tries = 5): Promise<Lock> {
-  const folder = housekeepingPath(root, "locks");
+  const folder = locksFolder(root);
   const words = [FORMAT, name, hostname(), process.pid, startOf(process.pid), randomUUID()];
   const file = join(folder, words.map(encodeURIComponent).join("@"));
   const release = (): void => {
@@ -58,13 +58,22 @@ export function takeLock(root: string, name: string, tries = 5): Promise<Lock> {
   });
 }
 
+export function locksFolder(root: string): string {
+  return housekeepingPath(root, "locks");
+}
+
+/** Whether a file in that folder is another process's. */
+export function isForeignLock(fileName: string): boolean {
+  return fileName.split("@")[3] !== String(process.pid);
+}
+
 export function lockedNames(root: string): Set<string> {
   return new Set(liveHolders(root).map(({ name }) => name));
 }
 
 /** Clears away the files of the dead. */
 function liveHolders(root: string, only?: string): Holder[] {
-  const folder = housekeepingPath(root, "locks");
+  const folder = locksFolder(root);
   const prefix = `${FORMAT}@${only === undefined ? "" : `${encodeURIComponent(only)}@`}`;
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((entry) => {
     if (!entry.startsWith(prefix)) return [];

@@ -7,8 +7,10 @@ import { foldSummary, type SessionSummary } from "../../worker/protocol/summary.
 import type { TraceRecord } from "../../worker/protocol/trace.ts";
 import { Conversation } from "./conversation.ts";
 import { absolutePath } from "./data-root.ts";
-import { type Parts, type Place, realWorkspace, startLocalEngine } from "./engine.ts";
+import { type LocalEngine, type Parts, type Place, realWorkspace, startLocalEngine } from "./engine.ts";
 import { createDiskFiles } from "./files.ts";
+import { submitAsCaller } from "./resident/callers.ts";
+import { readOnlyStore } from "./traces/read-only.ts";
 import { DiskTraceStore } from "./traces/store.ts";
 
 export interface Choices {
@@ -25,12 +27,16 @@ export async function createConversation(
   place: Place,
   choices: Choices,
   parts: Parts = {},
+  holder?: LocalEngine,
 ): Promise<Conversation> {
   const workspace = choices.workspace && (await existingFolder(choices.workspace));
-  const engine = await startLocalEngine(place, { ...parts, workspace });
+  const engine = holder ?? (await startLocalEngine(place, { ...parts, workspace }));
   const settings = await settingsOf(engine.client, choices);
   const created = await engine.client.submit("session.create", { ...settings, workspace });
-  if (created.ok) return new Conversation(engine, created.value);
+  if (created.ok) {
+    if (holder) await own(holder.client, created.value.id);
+    return new Conversation(engine, created.value);
+  }
   await engine.close();
   const { code, message } = created.error;
   throw new FloeError(code, code === "model_missing" ? noModelIn(place) : message);
@@ -56,10 +62,7 @@ export async function resumeConversation(
     }
     const { summary, tornLines } = trace;
     const place = { root, projectId: summary.projectId, agentId: summary.agentId };
-    const workspace = await existingFolder(realWorkspace(place, summary.workspace));
-    if (choices.workspace && (await existingFolder(choices.workspace)) !== workspace) {
-      throw new FloeError("bad_input", `${sessionId} works in ${workspace}, and cannot be moved.`);
-    }
+    const workspace = await workspaceOf(root, summary, choices);
     const engine = await startLocalEngine(place, { ...parts, workspace }, store);
     const conversation = new Conversation(engine, summary);
     const settings = await settingsOf(engine.client, choices);
@@ -69,6 +72,40 @@ export async function resumeConversation(
     store.close();
     throw thrown;
   }
+}
+
+/** Likewise, in the engine of the process that holds the data root. */
+export async function resumeInHolder(
+  holder: LocalEngine,
+  root: string,
+  sessionId: string,
+  choices: Choices,
+): Promise<{ conversation: Conversation; tornLines: string[] }> {
+  await own(holder.client, sessionId);
+  const { store, tornLines } = await readOnlyStore(root, [sessionId]);
+  const [summary] = await store.list();
+  if (!summary) throw new FloeError("no_session", `There is no session ${sessionId}.`);
+  await workspaceOf(root, summary, choices);
+  const conversation = new Conversation(holder, summary);
+  await conversation.update(await settingsOf(holder.client, choices));
+  return { conversation, tornLines };
+}
+
+function own(client: Client, sessionId: string): Promise<void> {
+  return submitAsCaller(client, "caller.attend", { sessionId, owns: true });
+}
+
+/** The session's real folder, which must exist and be the one that was asked for. */
+export async function workspaceOf(
+  root: string,
+  summary: SessionSummary,
+  choices: Choices,
+): Promise<string> {
+  const workspace = await existingFolder(realWorkspace({ ...summary, root }, summary.workspace));
+  if (choices.workspace && (await existingFolder(choices.workspace)) !== workspace) {
+    throw new FloeError("bad_input", `${summary.id} works in ${workspace}, and cannot be moved.`);
+  }
+  return workspace;
 }
 
 /** An imported session has a new, empty workspace until the person names a folder for it. */
@@ -85,7 +122,7 @@ async function settleIn(
   await store.append(foldSummary(summary, record), [record]);
 }
 
-async function existingFolder(given: string): Promise<string> {
+export async function existingFolder(given: string): Promise<string> {
   const path = absolutePath(given);
   const info = await createDiskFiles().stat(path);
   if (info?.kind === "directory") return realpath(path);
@@ -95,7 +132,7 @@ async function existingFolder(given: string): Promise<string> {
   );
 }
 
-async function settingsOf(
+export async function settingsOf(
   client: Client,
   choices: Choices,
 ): Promise<{ model?: ModelRef; approval_mode?: ApprovalMode; thinking_level?: ThinkingLevel }> {

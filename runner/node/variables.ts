@@ -8,13 +8,19 @@ import { createDiskFiles } from "./files.ts";
  * The environment, then the `.env` files of `folders` and of the home folder. What those files hold
  * is only looked up, and never enters the environment that commands inherit.
  */
-export function createVariables(folders: string[]): Variables {
+export function createVariables(
+  folders: string[],
+  env = process.env,
+  searchesHome = true,
+): Variables {
   const disk = createDiskFiles();
-  const paths = [...new Set([...folders, homedir()])].map((folder) => join(folder, ".env"));
+  const paths = [...new Set([...folders, ...(searchesHome ? [homedir()] : [])])].map((folder) =>
+    join(folder, ".env"),
+  );
   return {
     places: ["the environment", ...paths],
     async get(name) {
-      let value = process.env[name];
+      let value = env[name];
       for (const path of paths) {
         if (!value?.trim()) value = parseEnv(await readOptionalText(disk, path))[name];
       }

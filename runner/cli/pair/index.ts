@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { RIGHTS } from "../../../relay/link/terms.ts";
+import { toFailure } from "../../../worker/protocol/failure.ts";
 import { dataRoot } from "../../node/data-root.ts";
+import { shareRoot } from "../../node/resident/share.ts";
 import { type Runner, type RunnerOptions, startRunner } from "../../pair/runner.ts";
 import { oneLine } from "../printable.ts";
 import { stopRequested } from "../serving.ts";
@@ -61,6 +63,10 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
       return rights;
     },
   });
+  // The runner is of use without it, for example where a disk cannot hold a socket.
+  const held = shareRoot(dataRoot(flags.root)).catch((thrown: unknown) => {
+    console.log(`Schedules will not fire here: ${oneLine(toFailure(thrown).message)}`);
+  });
   const keyboard = new Keyboard(invite);
 
   if (route.server) console.log(`Floe is running at ${route.server.url}/`);
@@ -69,6 +75,7 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
   await stopped;
   keyboard.close();
   await runner.close();
+  await (await held)?.close();
 }
 
 /** Says when the relay is lost and found, but not each try in between. */

@@ -5,8 +5,13 @@ import { FloeError } from "../../../worker/protocol/failure.ts";
 import type { ApprovalMode, ThinkingLevel } from "../../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { Conversation } from "../../node/conversation.ts";
-import { placeOf } from "../../node/engine.ts";
-import { createConversation, resumeConversation } from "../../node/open-conversation.ts";
+import { type LocalEngine, type Place, placeOf } from "../../node/engine.ts";
+import {
+  createConversation,
+  resumeConversation,
+  resumeInHolder,
+} from "../../node/open-conversation.ts";
+import { attachToHolder } from "../../node/resident/attach.ts";
 import { readCatalogue } from "../../node/traces/catalogue.ts";
 import type { PlaceFlags } from "../options.ts";
 import { remark } from "../print.ts";
@@ -32,7 +37,8 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
     // A typo would otherwise run without the instructions and hooks that were meant.
     if (flags.agentId && !existsSync(join(place.root, agentStateDirectory(place))))
       remark(words.newAgent(flags.agentId), "yellow");
-    return createConversation(place, { ...choices, workspace, approvalMode: approve });
+    const fresh = { ...choices, workspace, approvalMode: approve };
+    return withHolder(place, (holder) => createConversation(place, fresh, {}, holder));
   }
   const found = await findSession(place.root, flags, flags.resume);
   const { id, lastCommandId } = found;
@@ -42,13 +48,31 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
   }
   // A session in which Floe has run no task, such as PenguinHarness's, has no mode to keep.
   if (lastCommandId === undefined) choices.approvalMode ??= "allow-all";
-  const { conversation, tornLines } = await resumeConversation(place.root, id, choices);
+  const { root } = place;
+  // Its folder is recorded before any engine opens it, and a holder lets go of what is idle.
+  const settles = found.hasForeignPrompt !== undefined && choices.workspace !== undefined;
+  const { conversation, tornLines } = settles
+    ? await resumeConversation(root, id, choices)
+    : await withHolder({ root, projectId: found.projectId, agentId: found.agentId }, (holder) =>
+        holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
+      );
   for (const line of tornLines) remark(oneLine(words.tornLine(line)), "yellow");
   return conversation;
 }
 
+async function withHolder<Value>(
+  place: Place,
+  open: (holder?: LocalEngine) => Promise<Value>,
+): Promise<Value> {
+  const holder = await attachToHolder(place);
+  return open(holder).catch(async (thrown: unknown) => {
+    await holder?.close();
+    throw thrown;
+  });
+}
+
 /** The end of an id will do, where it fits only one. */
-async function findSession(
+export async function findSession(
   root: string,
   place: PlaceFlags,
   asked: string | true,

@@ -23,13 +23,19 @@ const UNATTENDED = {
 const OWN_VARIABLE = /^(PORT|FORCE_COLOR|FLOE_(?!HOME$).*)$/;
 
 /** This process's variables, without Floe's own settings, the providers' keys and `hidden`. */
-export function inheritedEnvironment(hidden: Iterable<string> = []): NodeJS.ProcessEnv {
+export function inheritedEnvironment(
+  hidden: Iterable<string> = [],
+  env = process.env,
+): NodeJS.ProcessEnv {
   const dropped = new Set([...PROVIDER_KEY_VARIABLES, ...hidden]);
   return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !dropped.has(name) && !OWN_VARIABLE.test(name)),
+    Object.entries(env).filter(([name]) => !dropped.has(name) && !OWN_VARIABLE.test(name)),
   );
 }
 
-export function commandEnvironment(hidden?: Iterable<string>): NodeJS.ProcessEnv {
-  return { ...inheritedEnvironment(hidden), ...UNATTENDED };
+export function commandEnvironment(
+  hidden?: Iterable<string>,
+  env = process.env,
+): NodeJS.ProcessEnv {
+  return { ...inheritedEnvironment(hidden, env), ...UNATTENDED };
 }

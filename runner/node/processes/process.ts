@@ -31,6 +31,8 @@ export interface ProcessOptions {
   wrap?: (launch: Launch) => Launch;
   /** Variables of this process that commands must not inherit, besides the usual keys. */
   hiddenVariables?: Iterable<string>;
+  /** What to inherit in place of this process's environment, asked for each command. */
+  environment?: () => NodeJS.ProcessEnv | undefined;
   /** Lets Node exit while the command runs, which then ends the command. */
   unref?: boolean;
 }
@@ -39,14 +41,14 @@ export interface ProcessOptions {
 export function startProcess(
   { line, cwd, env, interactive = false }: Command,
   onOutput: (text: string) => void,
-  { wrap = (launch) => launch, hiddenVariables, unref = false }: ProcessOptions = {},
+  { wrap = (launch) => launch, hiddenVariables, environment, unref = false }: ProcessOptions = {},
 ): Process {
   const launch = {
     program: SHELL,
     // Bash takes a socket on stdin for a remote login, and would read ~/.bashrc.
     args: [...(SHELL.endsWith("bash") ? ["--norc"] : []), "-c", line],
     cwd,
-    env: { ...commandEnvironment(hiddenVariables), PWD: cwd, ...env },
+    env: { ...commandEnvironment(hiddenVariables, environment?.()), PWD: cwd, ...env },
   };
   try {
     return new LocalProcess(spawnDetached(wrap(launch), interactive), onOutput, unref);

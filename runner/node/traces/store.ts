@@ -24,13 +24,14 @@ export class DiskTraceStore implements TraceStore {
 
   constructor(private readonly root: string) {}
 
-  /** Call it before the engine starts. Fails with `busy` or `no_session`. */
+  /** Fails with `busy` or `no_session`. */
   async claim(sessionId: string): Promise<DiskTrace> {
     const lock = await takeLock(this.root, sessionId);
     try {
       const files = (await findTraces(this.root)).find(({ id }) => id === sessionId);
       if (!files) throw new FloeError("no_session", `There is no session ${sessionId}.`);
       const trace = await DiskTrace.load(files);
+      if (this.#closed) throw new FloeError("not_owner", "This engine has been closed.");
       this.#claims.set(sessionId, { lock, trace });
       return trace;
     } catch (thrown) {
@@ -64,6 +65,16 @@ export class DiskTraceStore implements TraceStore {
     await forgetSummary(this.root, sessionId);
     this.#claims.delete(sessionId);
     claim.lock.release();
+  }
+
+  /** Only of a session whose lock it holds. */
+  traceOf(sessionId: string): DiskTrace | undefined {
+    return this.#claims.get(sessionId)?.trace;
+  }
+
+  release(sessionId: string): void {
+    this.#claims.get(sessionId)?.lock.release();
+    this.#claims.delete(sessionId);
   }
 
   /** Gives up every lock. Later writes fail. */

@@ -54,6 +54,25 @@ export class LastingClient implements Client {
     for (const call of this.#unanswered) call.settle({ ok: false, error });
   }
 
+  /** Goes on with an engine that is at hand. The one before must be gone. */
+  moveTo(client: Client): void {
+    const closers = new Map<number, () => void>();
+    const calls = client as Pick<EngineCalls, "submit" | "query">;
+    this.use({
+      submit: (name, input, id) => calls.submit(name, input, id),
+      query: (name, input) => calls.query(name, input),
+      subscribe: (id, topic) =>
+        closers.set(
+          id,
+          client.subscribe(topic, (event) => this.deliver(id, event)),
+        ),
+      unsubscribe(id) {
+        closers.get(id)?.();
+        closers.delete(id);
+      },
+    });
+  }
+
   /** Without an engine, calls wait. */
   protected use(engine: EngineCalls | undefined): void {
     this.#engine = engine;
