@@ -5,6 +5,7 @@ import { runnerIdOf } from "../../protocol/runner-runtime.ts";
 import { MAX_TITLE_LENGTH } from "../../protocol/settings.ts";
 import type { SessionSummary } from "../../protocol/summary.ts";
 import type { SessionMeta } from "../../protocol/trace.ts";
+import { beforeOpenStep, meansHere } from "./fork-copy.ts";
 import { copyGround } from "./fork-files.ts";
 import { eventOf, lastEvent, type Numbered, readStanding } from "./history.ts";
 
@@ -16,7 +17,11 @@ export async function forkSession(
   source: LiveSession,
   at = Infinity,
 ): Promise<SessionSummary> {
-  const carried = throughReply(await readStanding(source.journal, at), at);
+  const standing = await readStanding(source.journal, at);
+  if (!source.isHere && at === Infinity) {
+    return forkWith(host, source, { carried: beforeOpenStep(standing) });
+  }
+  const carried = throughReply(standing, at);
   const checkpoint = lastEvent(carried, "checkpoint")?.checkpoint;
   return forkWith(host, source, { carried, checkpoint });
 }
@@ -28,20 +33,25 @@ export async function forkWith(
   { carried, checkpoint, model }: { carried: Numbered[]; checkpoint?: number; model?: ModelRef },
 ): Promise<SessionSummary> {
   const { summary: original } = source.journal;
-  const summary = { ...original, settings: { ...original.settings, ...(model && { model }) } };
+  const means = source.isHere ? undefined : await meansHere(host, original);
+  const settings = {
+    ...original.settings,
+    model: model ?? means?.model ?? original.settings.model,
+  };
+  const summary = { ...original, settings, runtime: means?.runtime ?? original.runtime };
 
   // A runner works only in the folders that it shares, so there a fork gets no copy.
   const workspace = runnerIdOf(summary.runtime) ? summary.workspace : undefined;
   const { runtime } = source;
   const { session: fork, meta } = await host.newSession(summary, {
     workspace,
-    runtime: runtime.id,
+    runtime: means?.runtime ?? runtime.id,
   });
   try {
     if (!workspace) await copyGround(runtime, fork.runtime, checkpoint);
     carryOver(carried, summary, fork, meta);
-    const { title, pinned: _pinned, archived: _archived, ...settings } = summary.settings;
-    await fork.record({ type: "session_update", ...settings, title: forkTitle(title) });
+    const { title, pinned: _pinned, archived: _archived, ...kept } = settings;
+    await fork.record({ type: "session_update", ...kept, title: forkTitle(title) });
   } catch (thrown) {
     await host.sessions.remove(meta.session_id);
     throw thrown;
