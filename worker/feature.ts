@@ -26,6 +26,7 @@ import type {
   Topic,
 } from "./protocol/client/index.ts";
 import type { Handlers } from "./protocol/client/operation.ts";
+import type { ScheduleDevice } from "./protocol/client/schedules.ts";
 import type { SessionSettings } from "./protocol/events.ts";
 import type { HomeSettled } from "./protocol/home.ts";
 import type { ToolCall } from "./protocol/messages.ts";
@@ -160,6 +161,32 @@ export interface PromptPlace {
   config: AgentConfig;
 }
 
+export interface Stock {
+  /** By their paths in the data root. */
+  files: Map<string, Uint8Array>;
+  /** Whether the agent has had them, so that one which is missing was deleted. */
+  wasGiven: boolean;
+}
+
+/** A schedule as this device has it. It cannot fire here while its post is asked for. */
+export interface Duty {
+  /** `project/agent/name` */
+  key: string;
+  /** All that decides what it does, and whether that may run here. */
+  content: string;
+  isApproved: boolean;
+  /** No slot up to this time may fire again. */
+  handled: number;
+  sessionId?: string;
+}
+
+export interface Post {
+  firesHere: boolean;
+  /** As far as its earlier devices had got. */
+  handled: number;
+  view?: ScheduleDevice;
+}
+
 /** Feeds `listener` until `signal` aborts. */
 export type Publisher<T extends Topic> = (
   topic: T,
@@ -177,6 +204,12 @@ export interface Feature {
     /** `path` is relative to agent_state/. It may throw for a file that cannot be read. */
     inFile(agent: AgentRef, file: { path: string; text: string }): Runnable[] | Promise<Runnable[]>;
   };
+  /** The files that it gives this agent unasked, so that sync can tell them from the person's. */
+  stock?(agent: AgentRef): Promise<Stock | undefined>;
+  /** Decides which device fires a schedule. Where no feature does, it is this one. */
+  postOf?(schedule: Duty): Promise<Post | undefined>;
+  /** Called when another device has changed agents' files, or which device fires a schedule. */
+  onSynced?(): Promise<void>;
   /** Called once, before any session is opened. The engine starts even if it fails. */
   load?(): Promise<void>;
   /** Called with the default agent of a project that was made empty. */

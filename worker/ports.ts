@@ -132,6 +132,17 @@ export interface Files {
   /** As `rename(2)`: it replaces a file or an empty folder at `to`. Makes parent folders. */
   move(from: string, to: string): Promise<void>;
   setAttributes(path: string, attributes: { mode?: number; modifiedAt?: number }): Promise<void>;
+  /** Writes or removes a file only if it still holds `before`, as one step. A disk cannot. */
+  swap?(path: string, change: Swap): Promise<boolean>;
+  /** Tells of every path that changes, before its writer hears. A disk cannot. */
+  watch?(listener: (path: string) => void): void;
+}
+
+/** No bytes stand for nothing at the path, or an empty folder. */
+export interface Swap {
+  before?: Uint8Array;
+  after?: Uint8Array;
+  mode?: number;
 }
 
 /** The three folders that are an agent's own ground. */

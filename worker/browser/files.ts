@@ -54,7 +54,7 @@ export function createBrowserFiles(database: Database, signature: Signature = {}
     }),
   );
 
-  return createFileTree<string>({
+  const files = createFileTree<string>({
     address: sha256,
     write: (path, work) => write({ path, work }),
     async read<Value>(work: (entries: EntryReader<string>) => Promise<Value>) {
@@ -63,6 +63,11 @@ export function createBrowserFiles(database: Database, signature: Signature = {}
       return outcome as Value;
     },
   });
+  return {
+    ...files,
+    watch: (listener) =>
+      database.watchEntries((changes) => changes.forEach(({ path }) => listener(path))),
+  };
 }
 
 /** A missing file is no reason for the other reads to start again. */

@@ -68,14 +68,23 @@ export function createFileTree<Content>(storage: EntryStorage<Content>): Files {
       // The caller may reuse its buffer, and a view would be stored with all that lies behind it.
       const bytes = new Uint8Array(given);
       const content = await storage.address(bytes);
+      await storage.write(path, (entries) => put(entries, path, { bytes, content, ...options }));
+    },
+
+    async swap(path, { before, after, mode }) {
+      const bytes = after && new Uint8Array(after);
+      const file = bytes && { bytes, content: await storage.address(bytes), mode };
+      let isSwapped = false;
       await storage.write(path, async (entries) => {
         const old = await find(entries, path);
-        if (old?.kind === "directory") throw fileError("EISDIR", path);
-        if (!old) await makeFolder(entries, parentOf(path));
-        const mode = options?.mode ?? old?.mode ?? FILE_MODE;
-        const info = { size: bytes.length, mode, modifiedAt: Date.now() };
-        await entries.put(path, { kind: "file", ...info, content }, bytes);
+        const present = old?.kind === "file" ? await entries.bytes(old.content) : undefined;
+        const isOccupied = old?.kind === "directory" && (await entries.children(path)).length > 0;
+        isSwapped = !isOccupied && isSameBytes(present, before);
+        if (!isSwapped) return;
+        if (old && !(present && file)) await entries.delete(path);
+        if (file) await put(entries, path, file);
       });
+      return isSwapped;
     },
 
     makeDirectory: (path) => storage.write(path, (entries) => makeFolder(entries, path)),
@@ -97,6 +106,23 @@ export function createFileTree<Content>(storage: EntryStorage<Content>): Files {
         await entries.put(path, { ...entry, mode, modifiedAt });
       }),
   };
+}
+
+export function isSameBytes(one?: Uint8Array, other?: Uint8Array): boolean {
+  if (!one || !other) return one === other;
+  return one.length === other.length && one.every((byte, at) => byte === other[at]);
+}
+
+async function put<Content>(
+  entries: EntryWriter<Content>,
+  path: string,
+  { bytes, content, mode }: { bytes: Uint8Array; content: Content; mode?: number },
+): Promise<void> {
+  const old = await find(entries, path);
+  if (old?.kind === "directory") throw fileError("EISDIR", path);
+  if (!old) await makeFolder(entries, parentOf(path));
+  const info = { size: bytes.length, mode: mode ?? old?.mode ?? FILE_MODE, modifiedAt: Date.now() };
+  await entries.put(path, { kind: "file", ...info, content }, bytes);
 }
 
 function describe({ kind, size, mode, modifiedAt }: FileInfo): FileInfo {

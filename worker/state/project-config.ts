@@ -35,6 +35,10 @@ const modelEntry = modelRef.extend({
   api_key: text.optional(),
   api_key_env: text.optional(),
   runner: text.optional(),
+  /** False keeps it from the other devices, and theirs from replacing it. */
+  sync: z.boolean("expected true or false").optional(),
+  /** The name of the device that it came from. */
+  synced_from: text.optional(),
   display_name: text.optional(),
   context_window: tokens.optional(),
   max_tokens: tokens.optional(),

@@ -9,6 +9,8 @@ import { decodeText, encodeText } from "./text.ts";
 import { editYaml } from "./yaml-edit.ts";
 import { parseYamlFile } from "./yaml-file.ts";
 
+const SERVER_FILE = /(?:^|agent_state\/)(mcp\.json|system_config\.yaml)$/;
+
 /** A snapshot as others may have it. */
 export async function shareableSnapshot(bytes: Uint8Array): Promise<Uint8Array> {
   const { readTar, writeTar } = await import("../protocol/archive/index.ts");
@@ -20,11 +22,30 @@ export async function shareableSnapshot(bytes: Uint8Array): Promise<Uint8Array> 
 
 /** One of an agent's files, with `${input:NAME}` for each key. Throws if it cannot be checked. */
 export function shareableEntry(entry: ArchiveEntry): ArchiveEntry {
-  const file = /(?:^|agent_state\/)(mcp\.json|system_config\.yaml)$/.exec(entry.path)?.[1];
+  const file = SERVER_FILE.exec(entry.path)?.[1];
   if (!file) return entry;
   const text = decodeText(entry.bytes);
   const edited = file === "mcp.json" ? blankJson(file, text) : blankYaml(file, text);
   return edited === text ? entry : { ...entry, bytes: encodeText(edited) };
+}
+
+/** What `shareableEntry` leaves out, by the name of the server. */
+export function inlineSecrets(path: string, bytes: Uint8Array): [string, Record<string, string>][] {
+  const [file, text] = [SERVER_FILE.exec(path)?.[1], decodeText(bytes)];
+  if (file === "mcp.json") return secretsIn(parseJsonFile(file, text));
+  if (!file || !text.includes("mcpServers")) return [];
+  return secretsIn(parseYamlFile(file, text, z.looseObject({})).tools);
+}
+
+function secretsIn(data: unknown, name?: string): [string, Record<string, string>][] {
+  if (Array.isArray(data)) return data.flatMap((child) => secretsIn(child));
+  if (!isRecord(data)) return [];
+  const given = typeof data.name === "string" ? data.name : undefined;
+  if (!isServer(data)) {
+    return Object.entries(data).flatMap(([key, child]) => secretsIn(child, given ?? key));
+  }
+  const { values } = extractSecrets(data);
+  return Object.keys(values).length > 0 ? [[name ?? given ?? "", values]] : [];
 }
 
 function blankJson(file: string, text: string): string {

@@ -54,6 +54,11 @@ export class Trust {
     return this.#record(item, false);
   }
 
+  /** For what an agent or another device wrote. An approval of the same content stands. */
+  async holdUnlessJudged(item: Runnable): Promise<void> {
+    if (!(await this.#verdictOn(item))) await this.hold(item);
+  }
+
   /** For an item that the person removed, so that putting it back needs approval. */
   async forget(key: string): Promise<void> {
     await this.place.files.remove(await this.#pathOf(key));
@@ -72,7 +77,7 @@ export class Trust {
 
   /** Call once it has stopped. Whatever changed meanwhile waits for approval. */
   async endShift(sessionId: string, items: Runnable[]): Promise<void> {
-    for (const item of items) if (!(await this.#verdictOn(item))) await this.hold(item);
+    for (const item of items) await this.holdUnlessJudged(item);
     await this.place.files.remove(`${this.#folder}/shifts/${sessionId}`);
   }
 

@@ -95,9 +95,10 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
 
   const access = (): string => {
     if (runsHere()) return t.onDevice.name;
-    const { providerName, baseUrl, maskedKey } = props.model;
+    const { providerName, baseUrl, maskedKey, syncedFrom } = props.model;
     const route = props.model.runner && t.devices.model.note;
-    const key = maskedKey ? say.key(maskedKey) : say.noKey;
+    const noKey = syncedFrom ? say.cameWithoutKey(syncedFrom) : say.noKey;
+    const key = maskedKey ? say.key(maskedKey) : noKey;
     return [providerName, baseUrl && new URL(baseUrl).host, route, key].filter(Boolean).join(" · ");
   };
 

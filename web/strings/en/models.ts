@@ -9,6 +9,7 @@ export const models = {
   keysStay: "Keys are stored on this device and sent only to the endpoint they were saved for.",
   default: "Default",
   noKey: "No key",
+  cameWithoutKey: (device: string): string => `Came from ${device} without a key`,
   key: (mask: string): string => `Key ${mask}`,
   context: (tokens: string): string => `${tokens} context`,
   prices: (input: string, output: string): string => `${input} in · ${output} out`,

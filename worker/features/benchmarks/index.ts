@@ -17,7 +17,7 @@ import { expectRoom } from "./running/job.ts";
 import { estimate } from "./running/plan.ts";
 import { trialHooks, trialsOf } from "./running/trial.ts";
 import { readScoreboard } from "./scoreboard.ts";
-import { stockExample } from "./stock.ts";
+import { stockExample, stockOf } from "./stock.ts";
 
 /** Where a conversation's case goes, unless another benchmark is named. */
 const COLLECTED = { id: "conversations", title: "From conversations", description: "", runs: 3 };
@@ -69,6 +69,8 @@ export function benchmarks(host: FeatureHost): Feature {
 
   return {
     ...trialHooks(host),
+    stock: (agent) => stockOf(files, agent),
+    onSynced: () => Promise.resolve(evaluator.announce({ type: "changed" })),
     // Whatever cannot be taken up is still listed as unfinished.
     onStart: () => void evaluator.resumeAll().catch(() => {}),
     beforeRequest: (session) =>

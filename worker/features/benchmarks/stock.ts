@@ -1,3 +1,4 @@
+import type { Stock } from "../../feature.ts";
 import type { Files } from "../../ports.ts";
 import { DEFAULT_AGENT } from "../../protocol/summary.ts";
 import { inTurn } from "../../state/in-turn.ts";
@@ -23,4 +24,13 @@ export function stockExample(files: Files, agent: AgentRef): Promise<void> {
     // Another process may have been quicker.
     await files.move(staged, directory).catch(() => files.remove(staged));
   });
+}
+
+export async function stockOf(files: Files, agent: AgentRef): Promise<Stock | undefined> {
+  if (agent.agentId !== DEFAULT_AGENT) return undefined;
+  const directory = benchmarksDirectory(agent);
+  const given = Object.entries(EXAMPLE).map(
+    ([path, text]) => [directory + path.slice(".".length), encodeText(text)] as const,
+  );
+  return { files: new Map(given), wasGiven: Boolean(await files.stat(directory)) };
 }

@@ -60,6 +60,12 @@ export function knowledge(host: FeatureHost): Feature {
       return [tool];
     },
 
+    async onSynced() {
+      for (const { folder, listener } of listeners) {
+        listener({ type: "knowledge", ...activities.get(folder) });
+      }
+    },
+
     async beforeRequest(session) {
       const tool = toOffer.get(session);
       toOffer.delete(session);

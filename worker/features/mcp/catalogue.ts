@@ -20,7 +20,7 @@ import {
   type ServerEntry,
   unheededIn,
 } from "./config.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "../../state/mcp-keyring.ts";
 import { referencesIn } from "./references.ts";
 
 export const TRUST_KIND = "mcp";

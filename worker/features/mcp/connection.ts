@@ -7,7 +7,7 @@ import type { Tool } from "../../tools/index.ts";
 import { Mask } from "../../tools/mask.ts";
 import { AGENT_FOLDER_NAMES, secretsOf, type Server, WORKSPACE_NAMES } from "./catalogue.ts";
 import type { Endpoint, ServerConfig } from "./config.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "../../state/mcp-keyring.ts";
 import type { Link } from "./link.ts";
 import { fillReferences } from "./references.ts";
 import { asTool, type Call, chooseTools, outcomeOf, type ServerTool } from "./tools.ts";

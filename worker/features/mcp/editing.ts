@@ -12,7 +12,7 @@ import { encodeText } from "../../state/text.ts";
 import { trustIn } from "../../state/trust-watch.ts";
 import { entriesInFile, readEntries, runnableOf, TRUST_KIND } from "./catalogue.ts";
 import { configOf, containerIn, entriesIn, MCP_FILE, type ServerEntry } from "./config.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "../../state/mcp-keyring.ts";
 
 const MAX_SERVERS = 50;
 const FORMAT = { formattingOptions: { insertSpaces: true, tabSize: 2 } };

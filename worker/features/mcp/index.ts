@@ -15,7 +15,7 @@ import {
   TRUST_KIND,
 } from "./catalogue.ts";
 import type { Connection } from "./connection.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "../../state/mcp-keyring.ts";
 import { Pool } from "./pool.ts";
 import { mcpSettings } from "./settings.ts";
 

@@ -10,7 +10,7 @@ import type {
 } from "@modelcontextprotocol/sdk/shared/auth.js";
 import type { Fetch } from "../../ports.ts";
 import { FloeError, toFailure } from "../../protocol/failure.ts";
-import type { Keyring, Login } from "./keyring.ts";
+import type { Keyring, Login } from "../../state/mcp-keyring.ts";
 
 /** The SDK's view of one server's login. It reads the keyring each time, as sessions share it. */
 export class Authorisation implements OAuthClientProvider {

@@ -10,7 +10,7 @@ import { trustIn } from "../../state/trust-watch.ts";
 import { examine, readEntries, runnableOf, type Server, TRUST_KIND } from "./catalogue.ts";
 import type { ValidServer } from "./connection.ts";
 import { addServers, entriesInPaste, findEntry, removeServer, switchServer } from "./editing.ts";
-import { Keyring, type Keys } from "./keyring.ts";
+import { Keyring, type Keys } from "../../state/mcp-keyring.ts";
 import type { Pool } from "./pool.ts";
 import { beginSignIn, finishSignIn } from "./sign-in.ts";
 

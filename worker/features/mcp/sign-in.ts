@@ -4,7 +4,7 @@ import { attempt, FloeError } from "../../protocol/failure.ts";
 import { allAgents } from "../../state/agent.ts";
 import type { AgentRef } from "../../state/layout.ts";
 import { endpointOf, type ValidServer } from "./connection.ts";
-import { Keyring } from "./keyring.ts";
+import { Keyring } from "../../state/mcp-keyring.ts";
 
 const LIMIT_MS = 30_000;
 

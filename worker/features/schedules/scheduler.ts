@@ -3,7 +3,7 @@ import type { ScheduleAddress, ScheduleView } from "../../protocol/client/schedu
 import { attempt, toFailure, unwrap } from "../../protocol/failure.ts";
 import type { Trust } from "../../state/trust.ts";
 import { deliver, isUnderWay } from "./delivery.ts";
-import { keyOf, runnableOf, type ScheduleFolder } from "./folder.ts";
+import { keyOf, runnableOf, type ScheduleFolder, TRUST_KIND } from "./folder.ts";
 import type { Schedule } from "./format.ts";
 import type { Progress, ProgressStore } from "./progress.ts";
 import { DAY_MS, latestSlot, nextSlot } from "./slots.ts";
@@ -43,10 +43,22 @@ async function viewOf(
 ): Promise<ScheduleView> {
   const { fields, timing } = schedule;
   const now = parts.host.clock.now();
-  const isTrusted = await parts.trust.allows(runnableOf(address, schedule));
-  const isLive = isTrusted && fields.enabled;
-
+  const runnable = runnableOf(address, schedule);
+  const isTrusted = await parts.trust.allows(runnable);
   let progress = await parts.progress.read(keyOf(address));
+  const keeper = parts.host.features.find((feature) => feature.postOf);
+  const post = await keeper?.postOf?.({
+    key: `${parts.folder.projectId}/${keyOf(address)}`,
+    content: runnable.content,
+    isApproved: isTrusted,
+    handled: progress.handled,
+    sessionId: fields.session_id,
+  });
+  const isLive = isTrusted && fields.enabled && (post?.firesHere ?? true);
+
+  if (post && post.handled > progress.handled) {
+    progress = { ...progress, handled: post.handled, pending: undefined };
+  }
   if (fires && isLive) progress = await advance(parts, address, schedule, { progress, now });
   if (fires && !isLive && progress.timing) {
     const idle = { ...progress, timing: undefined, pending: undefined };
@@ -55,8 +67,11 @@ async function viewOf(
 
   const { last, skipped, handled } = progress;
   const next = fields.enabled ? nextSlot(timing, Math.max(now, handled)) : undefined;
-  const view = { ...address, fields, next, last, skipped };
-  if (!isTrusted) return { ...view, status: "unapproved" };
+  const device = post?.view;
+  const shared = device && { device, runnable: { kind: TRUST_KIND, ...runnable } };
+  const view = { ...address, fields, next, last, skipped, ...shared };
+  if (!(device && !device.isSelf ? device.isApproved : isTrusted))
+    return { ...view, status: "unapproved" };
   if (!fields.enabled) return { ...view, status: "paused" };
   return { ...view, status: next === undefined ? "finished" : "active" };
 }

@@ -6,7 +6,7 @@ import { readAgentConfig } from "../../state/agent.ts";
 import { notify, standingNotices } from "../../state/notices.ts";
 import { fillPlaceholders } from "../../state/prompt.ts";
 import { opensLaterTask, tellNews } from "../../state/prompt-news.ts";
-import { stockDefaultAgent } from "./install.ts";
+import { stockDefaultAgent, stockOf } from "./install.ts";
 import { skillOperations } from "./operations.ts";
 import { indexLines, pinnedText, waitingPins } from "./prompt.ts";
 import { type Found, scanShelves } from "./scan.ts";
@@ -41,6 +41,7 @@ export function skills(host: FeatureHost): Feature {
   return {
     ...skillOperations(host),
     load: () => stockDefaultAgent(files, host.agent),
+    stock: (agent) => stockOf(files, agent),
     onNewProject: (agent) => stockDefaultAgent(files, agent),
 
     async promptSections({ session, runtime, config }) {

@@ -1,3 +1,4 @@
+import type { Stock } from "../../feature.ts";
 import type { Files } from "../../ports.ts";
 import type { AgentRef } from "../../protocol/agent-ref.ts";
 import type { Installation } from "../../protocol/client/skills.ts";
@@ -41,6 +42,15 @@ export async function stockDefaultAgent(files: Files, agent: AgentRef): Promise<
   );
   await Promise.all(writes);
   await markStocked(files, agent);
+}
+
+export async function stockOf(files: Files, agent: AgentRef): Promise<Stock | undefined> {
+  if (agent.agentId !== DEFAULT_AGENT) return undefined;
+  const directory = skillsDirectory(agent);
+  const given = (await libraryPacks()).flatMap(({ skill, files: contents }) =>
+    contents.map(({ path, bytes }) => [`${directory}/${skill.name}/${path}`, bytes] as const),
+  );
+  return { files: new Map(given), wasGiven: Boolean(await files.stat(`${directory}/${STOCKED}`)) };
 }
 
 export async function findInstalled(

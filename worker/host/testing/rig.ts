@@ -74,6 +74,7 @@ export async function startRig(options: RigOptions = {}) {
     [[models]]
     provider = "custom"
     model_id = "${id}"
+    sync = false
     client_type = "${protocol}"
     base_url = "${model.baseUrl(protocol)}"
     context_window = ${options.listedWindow ?? options.contextWindow ?? 200_000}

@@ -67,6 +67,7 @@ export async function viewOf(
     pricing,
     runner: entry.runner,
     maskedKey: maskKey(entry.api_key),
+    syncedFrom: entry.synced_from,
     ...(address.ok && !isOnDevice(entry) && address.value),
     problem: access.ok ? undefined : access.error.message,
     written: { client_type, base_url, api_key_env },

@@ -45,6 +45,8 @@ export interface ModelView extends ModelRef {
   clientType?: ClientType;
   baseUrl?: string;
   maskedKey?: string;
+  /** The device that it came from, which does not send its keys unasked. */
+  syncedFrom?: string;
   /** The paired runner that makes its requests. */
   runner?: string;
   /** Why the entry cannot be used as it stands. */

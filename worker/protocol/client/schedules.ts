@@ -31,6 +31,22 @@ export const lastRunSchema = z.object({
 
 export const skipSchema = z.object({ slot: z.number(), reason: z.enum(["late", "busy"]) });
 
+/** The one device of a space that fires a schedule. */
+export interface ScheduleDevice {
+  id: string;
+  name: string;
+  kind?: "browser" | "runner";
+  isSelf: boolean;
+  /** It has left the space, so it will never give the schedule up. */
+  isGone: boolean;
+  /** Whether the schedule as it reads now is approved there. */
+  isApproved: boolean;
+  /** The device that has asked for it, or that its conversation has moved to. */
+  movingTo?: { id: string; name: string };
+  /** Whether this device may move it. */
+  canMove: boolean;
+}
+
 export interface ScheduleView extends ScheduleAddress {
   status: "active" | "paused" | "unapproved" | "finished" | "broken";
   /** Of a broken file, only the prompt if even that. */
@@ -40,6 +56,10 @@ export interface ScheduleView extends ScheduleAddress {
   last?: z.output<typeof lastRunSchema>;
   /** The latest slot that did not run, if none has run since. */
   skipped?: z.output<typeof skipSchema>;
+  /** Set where devices sync. `status` then speaks of that device. */
+  device?: ScheduleDevice;
+  /** What a runner is told to approve. */
+  runnable?: { kind: string; key: string; content: string };
 }
 
 /** A run's prompt has reached a session, where it may wait behind another task. */
@@ -62,4 +82,14 @@ export const scheduleCommands = {
   "schedule.delete": takes(placed).returns(),
   /** Runs an approved schedule now, which uses up no slot. Gives the session's id. */
   "schedule.run": takes(placed).returns<string>(),
+};
+
+export const scheduleMoveCommands = {
+  /**
+   * Asks the device that fires a schedule to give it to the member `to`, by default this one.
+   * `force` takes it unasked, so it may fire on both until that device hears of it.
+   */
+  "schedule.move": takes(
+    placed.extend({ to: z.string().optional(), force: z.boolean().default(false) }),
+  ).returns(),
 };

@@ -2,13 +2,13 @@
 // holds them, and under the vault's file name, which an agent's file tools refuse on a disk.
 import { stringify } from "smol-toml";
 import { z } from "zod";
-import type { Files } from "../../ports.ts";
-import { configError } from "../../state/config-error.ts";
-import { inTurn } from "../../state/in-turn.ts";
-import { agentDirectory, type AgentRef } from "../../state/layout.ts";
-import { readOptionalText } from "../../state/optional-text.ts";
-import { encodeText } from "../../state/text.ts";
-import { parseToml, PRIVATE_MODE } from "../../state/toml-file.ts";
+import type { Files } from "../ports.ts";
+import { configError } from "./config-error.ts";
+import { inTurn } from "./in-turn.ts";
+import { agentDirectory, type AgentRef } from "./layout.ts";
+import { readOptionalText } from "./optional-text.ts";
+import { encodeText } from "./text.ts";
+import { parseToml, PRIVATE_MODE } from "./toml-file.ts";
 
 const loginSchema = z.object({
   /** Tokens go to this server only. */
