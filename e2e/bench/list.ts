@@ -6,6 +6,7 @@ import { knowledgeSearch } from "./knowledge.ts";
 import { relay } from "./relay/index.ts";
 import { runnerOutput } from "./relay/output.ts";
 import { traceFolds } from "./traces.ts";
+import { turnsOnNode } from "./turns/index.ts";
 
 export const BENCHMARKS: Benchmark[] = [
   browserCheckpoints,
@@ -16,4 +17,5 @@ export const BENCHMARKS: Benchmark[] = [
   relay,
   runnerOutput,
   traceFolds,
+  turnsOnNode,
 ];
