@@ -1,4 +1,4 @@
-import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Clock, ModelDelta, ModelReply } from "../ports.ts";
 import { toFailure } from "../protocol/failure.ts";
 import type { StopReason } from "../protocol/messages.ts";
@@ -6,10 +6,10 @@ import type { ModelFailure } from "../protocol/model.ts";
 import { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { modelFailure, streamFailure } from "./failures.ts";
-import type { Protocol, WireEvent } from "./protocols/protocol.ts";
+import type { Protocol } from "./protocols/protocol.ts";
 import { type Platform, Transport } from "./transport.ts";
 import { costOf, toTokenCounts } from "./usage.ts";
-import { fieldsOf, isText } from "./wire.ts";
+import { fieldsOf, parseJson } from "./wire.ts";
 
 export interface Exchange {
   endpoint: Endpoint;
@@ -20,27 +20,33 @@ export interface Exchange {
   onDelta: (delta: ModelDelta) => void;
 }
 
+/** Made once, since an abort without a reason gathers a stack trace. */
+const HUNG_UP = new DOMException("The request was ended.", "AbortError");
+
 /** Sends one request and reads its stream to whatever end it has. */
 export async function exchange(
-  { endpoint, platform, protocol, idleTimeoutMs, signal, onDelta }: Exchange,
+  setting: Exchange,
   options: LanguageModelV3CallOptions,
 ): Promise<ModelReply> {
+  const { endpoint, platform, protocol, idleTimeoutMs, signal, onDelta } = setting;
+  const request = await protocol.write(endpoint, options);
   const line = new AbortController();
-  const hangUp = (): void => line.abort();
+  const hangUp = (): void => line.abort(HUNG_UP);
   const idle = watchIdle(platform.clock, idleTimeoutMs, line);
-  const transport = new Transport(endpoint, platform, line.signal, protocol.preamble);
+  const transport = new Transport(endpoint, platform, line.signal);
   const draft = new Draft((delta) => {
     idle.reset();
     onDelta(delta);
   });
 
   let failure: ModelFailure | undefined;
+  if (signal.aborted) hangUp();
   signal.addEventListener("abort", hangUp);
   try {
-    const { stream } = await protocol.connect(endpoint, transport.fetch).doStream(options);
-    failure = await readStream(stream, protocol.reader(draft), signal, endpoint.apiKey);
+    failure = await readStream(transport.stream(request), setting, draft);
   } catch (thrown) {
-    failure = describeThrown(thrown, endpoint.apiKey);
+    const message = `The reply could not be read: ${toFailure(thrown).message}`;
+    failure = modelFailure("malformed", message, endpoint.apiKey);
   } finally {
     signal.removeEventListener("abort", hangUp);
     hangUp();
@@ -57,38 +63,34 @@ export async function exchange(
   return toReply(draft, { status: "completed", cutOff: draft.isCutOff }, endpoint);
 }
 
-/** Feeds the events to `read`, up to the end, a stop or the first that reports an error. */
+/** Reads the events into `draft`, up to the end, a stop or the first that reports an error. */
 async function readStream(
-  stream: ReadableStream<LanguageModelV3StreamPart>,
-  read: (event: WireEvent) => void,
-  signal: AbortSignal,
-  apiKey?: string,
+  body: AsyncIterable<string>,
+  { protocol, signal, endpoint: { apiKey } }: Exchange,
+  draft: Draft,
 ): Promise<ModelFailure | undefined> {
-  const reader = stream.getReader();
-  while (true) {
-    const { value: part } = await reader.read();
-    if (!part || signal.aborted) return undefined;
-    if (part.type === "raw") {
-      const event = fieldsOf(part.rawValue);
-      const isError = event.type === "error" || event.error || fieldsOf(event.response).error;
-      if (isError) return streamFailure(event, apiKey);
-      read(event);
-    } else if (part.type === "error") {
-      // The SDK also complains of keep-alives. Only an event that is broken JSON has lost content.
-      const { text } = fieldsOf(part.error);
-      if (isText(text) && text.trimStart().startsWith("{")) {
-        return modelFailure("malformed", `An event could not be parsed: ${text}`, apiKey);
-      }
-    }
-  }
-}
+  const read = protocol.reader(draft);
 
-function describeThrown(thrown: unknown, apiKey?: string): ModelFailure {
-  // The SDK throws an error event that comes before any output.
-  const { responseBody } = fieldsOf(thrown);
-  if (isText(responseBody)) return streamFailure(responseBody, apiKey);
-  const { message } = toFailure(thrown);
-  return modelFailure("malformed", `The reply could not be read: ${message}`, apiKey);
+  function readEvent(text: string): ModelFailure | undefined {
+    // Keep-alives come in many forms. Only an event that is broken JSON has lost content.
+    if (signal.aborted || !text.trimStart().startsWith("{")) return undefined;
+    const json = parseJson(text);
+    if (!json) return modelFailure("malformed", `An event could not be parsed: ${text}`, apiKey);
+    const event = fieldsOf(json);
+    const isError = event.type === "error" || event.error || fieldsOf(event.response).error;
+    if (isError) return streamFailure(event, apiKey);
+    read(event);
+    return undefined;
+  }
+
+  const outcome: { failure?: ModelFailure } = {};
+  const splitter = protocol.split((text) => (outcome.failure ??= readEvent(text)));
+  for await (const text of body) {
+    splitter.feed(text);
+    if (outcome.failure) break;
+  }
+  splitter.end();
+  return outcome.failure;
 }
 
 function finishFailure({ finish }: Draft, transport: Transport): ModelFailure | undefined {
@@ -131,7 +133,7 @@ function watchIdle(
       await clock.sleep(deadline - clock.now(), line.signal);
     }
     hasExpired = !line.signal.aborted;
-    line.abort();
+    line.abort(HUNG_UP);
   }
 
   if (limitMs > 0) void watch();

@@ -25,9 +25,18 @@ type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["
 const STAND_IN_ID_LENGTH = 9;
 const MAX_TOOL_NAME_LENGTH = 64;
 
-/** The part of a call that is the same for every protocol. */
+/** Each request repeats the turns of the one before, as the same objects. */
+const written = new WeakMap<Turn, { replay: Replay; messages: LanguageModelV3Message[] }>();
+
+/** The part of a call that is the same for every protocol. Its messages must not be changed. */
 export function toCallOptions(request: ModelRequest, replay: Replay): LanguageModelV3CallOptions {
-  const messages = request.turns.flatMap((turn) => toMessages(turn, replay));
+  const messages = request.turns.flatMap((turn) => {
+    let known = written.get(turn);
+    if (known?.replay !== replay) {
+      written.set(turn, (known = { replay, messages: toMessages(turn, replay) }));
+    }
+    return known.messages;
+  });
   const { system, maxOutputTokens, temperature } = request;
   return {
     prompt: isBlank(system) ? messages : [{ role: "system", content: system }, ...messages],
@@ -39,7 +48,6 @@ export function toCallOptions(request: ModelRequest, replay: Replay): LanguageMo
     })),
     maxOutputTokens,
     temperature,
-    includeRawChunks: true,
   };
 }
 

@@ -2,6 +2,7 @@ import type { Clock, Fetch } from "../ports.ts";
 import type { ModelFailure } from "../protocol/model.ts";
 import { accessHeaders, type Endpoint } from "./endpoint.ts";
 import { answerFailure, connectionFailure, modelFailure } from "./failures.ts";
+import type { WireRequest } from "./protocols/protocol.ts";
 
 /** Enough of a body to tell what it is. */
 const HEAD_LENGTH = 16_384;
@@ -12,10 +13,7 @@ export interface Platform {
   clock: Clock;
 }
 
-/**
- * The `fetch` that the SDK is given for one try. It keeps the cause of a failure, which the SDK would
- * rewrap, and ends a broken or stopped stream cleanly, so that all that arrived is still delivered.
- */
+/** Sends one try, and keeps the cause of a failure. */
 export class Transport {
   failure?: ModelFailure;
   private answer?: Response;
@@ -25,20 +23,27 @@ export class Transport {
     private readonly endpoint: Endpoint,
     private readonly platform: Platform,
     private readonly signal: AbortSignal,
-    private readonly preamble = "",
   ) {}
 
-  readonly fetch: Fetch = async (url, init) => {
-    const answer = await this.send(url, init);
-    this.answer = answer;
-    const body = this.relay(answer);
-    if (answer.ok) return new Response(body);
+  /** The text of a successful answer. A broken or stopped stream just ends, with all that arrived. */
+  async *stream(request: WireRequest): AsyncGenerator<string, void> {
+    const answer = (this.answer = await this.send(request));
+    if (!answer) return;
+    const source: ReadableStreamDefaultReader<Uint8Array> | undefined = answer.body?.getReader();
+    const decoder = new TextDecoder();
+    const hangUp = (): void => void source?.cancel().catch(() => undefined);
+    if (this.signal.aborted) hangUp();
+    this.signal.addEventListener("abort", hangUp);
 
-    const reader = body.getReader();
-    while (this.head.length < HEAD_LENGTH && !(await reader.read()).done);
-    this.failure = this.describe(answer);
-    throw new Error(this.failure.message);
-  };
+    while (answer.ok || this.head.length < HEAD_LENGTH) {
+      const bytes = (await source?.read().catch(() => undefined))?.value;
+      if (!bytes) break;
+      const text = decoder.decode(bytes, { stream: true });
+      if (this.head.length < HEAD_LENGTH) this.head += text.slice(0, HEAD_LENGTH);
+      if (answer.ok) yield text;
+    }
+    if (!answer.ok) this.failure = this.describe(answer);
+  }
 
   /** Set when the answer was a success, but no stream of events. */
   get misdirection(): ModelFailure | undefined {
@@ -50,47 +55,22 @@ export class Transport {
     return answer && !isStream ? this.describe(answer) : undefined;
   }
 
-  private async send(url: Parameters<Fetch>[0], init?: RequestInit): Promise<Response> {
+  private async send({ url, body, betas }: WireRequest): Promise<Response | undefined> {
     const { clientType, apiKey } = this.endpoint;
-    // Of the SDK's headers only this one is wanted: its user agent would fail some preflights.
-    const betas = new Headers(init?.headers).get("anthropic-beta");
     const headers = {
       "content-type": "application/json",
       ...accessHeaders(clientType, apiKey),
       ...(betas && { "anthropic-beta": betas }),
     };
-    const { fetch } = this.platform;
+    const { platform, signal } = this;
+    const { fetch } = platform;
     try {
       // A redirect would take the key to another address.
-      return await fetch(url, { ...init, headers, redirect: "manual", signal: this.signal });
+      return await fetch(url, { method: "POST", body, headers, redirect: "manual", signal });
     } catch (thrown) {
       this.failure = connectionFailure(thrown, apiKey);
-      throw thrown;
+      return undefined;
     }
-  }
-
-  private relay({ body, ok }: Response): ReadableStream<Uint8Array> {
-    const source = body?.getReader();
-    const decoder = new TextDecoder();
-    const hangUp = (): void => void source?.cancel().catch(() => undefined);
-    if (this.signal.aborted) hangUp();
-    this.signal.addEventListener("abort", hangUp);
-    return new ReadableStream({
-      start: (controller) => {
-        if (ok && this.preamble) controller.enqueue(new TextEncoder().encode(this.preamble));
-      },
-      pull: async (controller) => {
-        const bytes = (await source?.read().catch(() => undefined))?.value;
-        if (!bytes) {
-          controller.close();
-          return;
-        }
-        if (this.head.length < HEAD_LENGTH) {
-          this.head += decoder.decode(bytes.subarray(0, HEAD_LENGTH), { stream: true });
-        }
-        controller.enqueue(bytes);
-      },
-    });
   }
 
   private describe({ status, headers, type }: Response): ModelFailure {

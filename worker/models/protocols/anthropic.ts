@@ -10,7 +10,8 @@ import { type Effort, EFFORTS, type Endpoint, isHostedAt } from "../endpoint.ts"
 import { type Replay, toCallOptions } from "../prompt.ts";
 import { isText } from "../wire.ts";
 import { readAnthropic } from "./anthropic-stream.ts";
-import { PLACEHOLDER_KEY, type Protocol } from "./protocol.ts";
+import type { Protocol } from "./protocol.ts";
+import { throughSdk } from "./sdk.ts";
 
 const MIN_BUDGET = 1024;
 const CANNOT_THINK = /claude-(?:instant|2|3-(?!7))/;
@@ -20,12 +21,9 @@ const LACKS_XHIGH = /claude-\w+-4[-.]6/;
 const BINDS_THINKING = /claude-\w+-(?:5-[1-9](?!\d)|[6-9])/;
 
 export const protocol: Protocol = {
-  connect: ({ baseUrl, ref }, fetch) =>
-    createAnthropic({ baseURL: baseUrl, apiKey: PLACEHOLDER_KEY, fetch })(ref.model_id),
+  ...throughSdk((settings, id) => createAnthropic(settings)(id)),
   prepare,
   reader: readAnthropic,
-  // The SDK gives up on a stream whose first event it does not know, such as a proxy's keep-alive.
-  preamble: 'data: {"type":"ping"}\n\n',
 };
 
 const replay: Replay = {
@@ -100,8 +98,10 @@ function mayThinkOnBudget(prompt: LanguageModelV3Prompt): boolean {
  */
 function markCacheBreakpoints(prompt: LanguageModelV3Prompt): void {
   const lastReply = prompt.findLastIndex(({ role }) => role === "assistant");
-  const system = prompt.find(({ role }) => role === "system");
-  for (const message of [system, prompt[lastReply - 1], prompt.at(-1)]) {
-    if (message) message.providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
+  const system = prompt.findIndex(({ role }) => role === "system");
+  const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
+  for (const index of [system, lastReply - 1, prompt.length - 1]) {
+    const message = prompt[index];
+    if (message) prompt[index] = { ...message, providerOptions };
   }
 }

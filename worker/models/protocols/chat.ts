@@ -8,12 +8,33 @@ import { type Replay, toCallOptions } from "../prompt.ts";
 import { isText } from "../wire.ts";
 import { readChat, REASONING_FIELDS } from "./chat-stream.ts";
 import type { Protocol } from "./protocol.ts";
+import { throughSdk } from "./sdk.ts";
+
+const REPLAY: Replay = {
+  partOptions: ({ type, fidelity: { signature } = {} }) =>
+    type === "tool_call" && isText(signature)
+      ? { google: { thoughtSignature: signature } }
+      : undefined,
+  // The SDK would always name the field `reasoning_content`.
+  messageOptions: (parts) => ({ openaiCompatible: reasoningFields(parts) }),
+  callId: /^.{1,40}$/,
+  hasTextOnlyResults: true,
+};
+
+const MISTRAL_REPLAY: Replay = { ...REPLAY, callId: /^[a-zA-Z0-9]{9}$/ };
+
+/** These providers demand the field on every step, also on one that another model wrote. */
+const SWITCH_REPLAY: Replay = {
+  ...REPLAY,
+  messageOptions: (parts) => ({
+    openaiCompatible: { reasoning_content: "", ...reasoningFields(parts) },
+  }),
+};
 
 export const protocol: Protocol = {
-  connect: ({ baseUrl, ref }, fetch) =>
-    createOpenAICompatible({ name: "chat", baseURL: baseUrl, includeUsage: true, fetch })(
-      ref.model_id,
-    ),
+  ...throughSdk((settings, id) =>
+    createOpenAICompatible({ ...settings, name: "chat", includeUsage: true })(id),
+  ),
   prepare,
   reader: readChat,
 };
@@ -48,18 +69,8 @@ function thinkingFields(endpoint: Endpoint, effort: Effort): JSONObject {
 }
 
 function replayFor(endpoint: Endpoint): Replay {
-  // These providers demand the field on every step, also on one that another model wrote.
-  const required = endpoint.thinkingStyle === "switch" ? { reasoning_content: "" } : {};
-  return {
-    partOptions: ({ type, fidelity: { signature } = {} }) =>
-      type === "tool_call" && isText(signature)
-        ? { google: { thoughtSignature: signature } }
-        : undefined,
-    // The SDK would always name the field `reasoning_content`.
-    messageOptions: (parts) => ({ openaiCompatible: { ...required, ...reasoningFields(parts) } }),
-    callId: isHostedAt(endpoint, "mistral.ai") ? /^[a-zA-Z0-9]{9}$/ : /^.{1,40}$/,
-    hasTextOnlyResults: true,
-  };
+  if (isHostedAt(endpoint, "mistral.ai")) return MISTRAL_REPLAY;
+  return endpoint.thinkingStyle === "switch" ? SWITCH_REPLAY : REPLAY;
 }
 
 function reasoningFields(parts: AssistantPart[]): JSONObject {

@@ -6,7 +6,8 @@ import { type Effort, EFFORTS, type Endpoint } from "../endpoint.ts";
 import { type Replay, toCallOptions } from "../prompt.ts";
 import { isText } from "../wire.ts";
 import { readGemini } from "./gemini-stream.ts";
-import { PLACEHOLDER_KEY, type Protocol } from "./protocol.ts";
+import type { Protocol } from "./protocol.ts";
+import { throughSdk } from "./sdk.ts";
 
 const CANNOT_THINK = /gemini-(?:1|2\.0)/;
 const LEVELS: readonly Effort[] = ["low", "medium", "high"];
@@ -15,8 +16,7 @@ const MIN_BUDGET = 512;
 const MAX_BUDGET = 24_576;
 
 export const protocol: Protocol = {
-  connect: ({ baseUrl, ref }, fetch) =>
-    createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: PLACEHOLDER_KEY, fetch })(ref.model_id),
+  ...throughSdk((settings, id) => createGoogleGenerativeAI(settings)(id)),
   prepare,
   reader: readGemini,
 };

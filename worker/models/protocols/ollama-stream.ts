@@ -1,26 +1,18 @@
-import type { LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { Draft } from "../draft.ts";
-import { fieldsOf, isText, itemsOf, numberOf, parseJson } from "../wire.ts";
-import type { WireEvent } from "./protocol.ts";
+import { fieldsOf, isText, itemsOf, numberOf } from "../wire.ts";
+import type { Splitter, WireEvent } from "./protocol.ts";
 
-/** Makes a body of one JSON object a line into the events that the SDK gives for other protocols. */
-export function splitLines({ body }: Response): ReadableStream<LanguageModelV3StreamPart> {
+/** Each line of the body is an event. */
+export function splitLines(onEvent: (text: string) => void): Splitter {
   let rest = "";
-  const lines = new TransformStream<string, LanguageModelV3StreamPart>({
-    transform(text, controller) {
-      const whole = (rest + text).split("\n");
-      rest = whole.pop() ?? "";
-      for (const line of whole) controller.enqueue(toPart(line));
+  return {
+    feed(text) {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop() ?? "";
+      for (const line of lines) onEvent(line);
     },
-    flush: (controller) => controller.enqueue(toPart(rest)),
-  });
-  const bytes = body ?? new Blob([]).stream();
-  return bytes.pipeThrough(new TextDecoderStream()).pipeThrough(lines);
-}
-
-function toPart(text: string): LanguageModelV3StreamPart {
-  const rawValue = parseJson(text);
-  return rawValue === undefined ? { type: "error", error: { text } } : { type: "raw", rawValue };
+    end: () => onEvent(rest),
+  };
 }
 
 export function readOllama(draft: Draft): (event: WireEvent) => void {

@@ -24,13 +24,10 @@ const REPLAY: Replay = {
 };
 
 export const protocol: Protocol = {
-  connect: ({ baseUrl }, fetch) => ({
-    async doStream(options) {
-      const body = JSON.stringify(toBody(options));
-      return { stream: splitLines(await fetch(`${baseUrl}/api/chat`, { method: "POST", body })) };
-    },
-  }),
   prepare,
+  write: ({ baseUrl }, options) =>
+    Promise.resolve({ url: `${baseUrl}/api/chat`, body: JSON.stringify(toBody(options)) }),
+  split: splitLines,
   reader: readOllama,
 };
 

@@ -7,14 +7,14 @@ import type { Endpoint } from "../endpoint.ts";
 import { type Replay, toCallOptions } from "../prompt.ts";
 import { readOpenAiUsage } from "../usage.ts";
 import { fieldsOf, isText, itemsOf, numberOf } from "../wire.ts";
-import { PLACEHOLDER_KEY, type Protocol, type WireEvent } from "./protocol.ts";
+import type { Protocol, WireEvent } from "./protocol.ts";
+import { throughSdk } from "./sdk.ts";
 
 const MIN_OUTPUT_TOKENS = 16;
 const MAX_CACHE_KEY_LENGTH = 64;
 
 export const protocol: Protocol = {
-  connect: ({ baseUrl, ref }, fetch) =>
-    createOpenAI({ baseURL: baseUrl, apiKey: PLACEHOLDER_KEY, fetch }).responses(ref.model_id),
+  ...throughSdk((settings, id) => createOpenAI(settings).responses(id)),
   prepare,
   reader: (draft) => (event) => read(draft, event),
 };
