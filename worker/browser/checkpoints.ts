@@ -63,7 +63,7 @@ function createCheckpoints(database: Database, root: string, session: string): C
       }),
 
     // Every write here is signed, so its time says nothing more.
-    setWorking: () => Promise.resolve(),
+    setWorking: () => Promise.resolve(undefined),
 
     revisions: (from, to) =>
       database.read(["histories", "revisions"], (reading) => revisions(reading, from, to)),

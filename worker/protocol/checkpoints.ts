@@ -39,8 +39,11 @@ export interface Revision extends Change {
 export interface Checkpoints {
   /** Names the files as they are. It is held, with all later ones, until `release`. */
   take(): Promise<number>;
-  /** Marks when the agent's tools are at work, for a store that cannot see who writes. */
-  setWorking(working: boolean): Promise<void>;
+  /**
+   * Marks when the agent's tools are at work, for a store that cannot see who writes. One that had
+   * to look at the files for this may give the checkpoint that `take` would.
+   */
+  setWorking(working: boolean): Promise<number | undefined>;
   /** What led from one checkpoint to the other. Those of one path are in order. */
   revisions(from: number, to: number): Promise<Revision[]>;
   /** All that stood in the workspace, sorted by path. */

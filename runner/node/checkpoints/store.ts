@@ -85,9 +85,10 @@ export function createDiskCheckpoints(
 
     async setWorking(wanted) {
       try {
-        await alone(async () => {
+        return await alone(async () => {
           await catchUp();
           if (wanted) working ??= await takeLock(root, workMark + session + own);
+          return log.holders.has(session) ? log.latest : undefined;
         });
       } finally {
         if (!wanted) working?.release();

@@ -13,6 +13,8 @@ export function rewind({ sessions }: FeatureHost): Feature {
   const timelineOf = oneEach((session) => new Timeline(session.journal));
 
   return {
+    onTaskStart: (session) => recorderOf(session).forgetCalls(),
+    afterCall: (session) => Promise.resolve(recorderOf(session).noteCall()),
     betweenTurns: (session) => recorderOf(session).checkpoint(),
     aroundChange: (session, run) => recorderOf(session).during(run),
     async onDelete({ journal, runtime }) {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { gate } from "../../../e2e/model/script.ts";
 import { MemoryStore } from "../../host/testing/memory-store.ts";
-import { delegate, run, write } from "../../host/testing/rig.ts";
+import { delegate, read, run, write } from "../../host/testing/rig.ts";
 import { startTrackedRig } from "../../host/testing/tracked-rig.ts";
 import { paths } from "../../testing/checkpoints-contract.ts";
 
@@ -20,7 +20,7 @@ async function afterTwoTasks() {
   return { ...rig, turns: (await rig.query("rewind.history")).turns };
 }
 
-test("every turn has a checkpoint, and each task's changes include its commands'", async () => {
+test("turns have checkpoints, and each task's changes include its commands'", async () => {
   const rig = await afterTwoTasks();
   expect(rig.payloads("checkpoint").map(({ checkpoint }) => checkpoint)).toEqual([
     ...[0, 1, 1],
@@ -33,6 +33,13 @@ test("every turn has a checkpoint, and each task's changes include its commands'
   const diff = await rig.query("rewind.diff", rig.turns[0].changes[0]);
   expect(diff.change.diff).toBe("@@ -1,1 +1,1 @@\n-1\n+2");
   expect(await rig.query("rewind.history", { limit: 1 })).toMatchObject({ hasEarlier: true });
+});
+
+test("a turn that only reads takes no checkpoint", async () => {
+  const script = [[write("a", "1")], [read("a")], [read("a"), write("b", "1")], [read("b")]];
+  const rig = await startTrackedRig({ script: [...script.map((calls) => ({ calls })), "Done."] });
+  await rig.ask("Go");
+  expect(rig.payloads("checkpoint").map(({ checkpoint }) => checkpoint)).toEqual([0, 1, 2, 2]);
 });
 
 test("a rewind keeps the person's files, tells the model, and can be undone", async () => {
