@@ -1,4 +1,4 @@
-import type { Stats } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { FileInfo, Files } from "../../worker/index.ts";
@@ -10,6 +10,8 @@ import { replaceFile } from "./replace-file.ts";
 
 const MAX_NAME_BYTES = 255;
 const PERMISSION_BITS = 0o7777;
+/** Up to this size, reading a file takes less time than handing it to the thread pool and back. */
+const SMALL_FILE_BYTES = 64 * 1024;
 
 /**
  * The folder `root` of this machine, presented as "/". `..` stops there, but links are followed
@@ -17,15 +19,20 @@ const PERMISSION_BITS = 0o7777;
  */
 export function createDiskFiles(root = "/"): Files {
   const locate = (path: string): string => resolve(root, `.${resolvePath("/", path)}`);
-  const at = <Value>(path: string, work: (real: string) => Promise<Value>): Promise<Value> =>
-    onDisk(path, () => work(locate(path)));
+  const at = <Value>(
+    path: string,
+    work: (real: string) => Value | Promise<Value>,
+  ): Promise<Value> => onDisk(path, async () => work(locate(path)));
 
   return {
-    stat: (path) => at(path, (real) => fs.stat(real).then(infoOf, ignoreMissing)),
+    stat: (path) => at(path, infoAt),
 
     read: (path) =>
       at(path, async (real) => {
-        requireFile(await fs.stat(real), path);
+        const stats = statSync(real);
+        requireFile(stats, path);
+        // A copy, since a small buffer shares its memory with others.
+        if (stats.size <= SMALL_FILE_BYTES) return new Uint8Array(readFileSync(real));
         const { buffer, byteOffset, length } = await fs.readFile(real);
         return new Uint8Array(buffer, byteOffset, length);
       }),
@@ -80,6 +87,16 @@ export function createDiskFiles(root = "/"): Files {
         if (modifiedAt !== undefined) await fs.utimes(real, new Date(), new Date(modifiedAt));
       }),
   };
+}
+
+function infoAt(real: string): FileInfo | undefined {
+  try {
+    const stats = statSync(real, { throwIfNoEntry: false });
+    return stats && infoOf(stats);
+  } catch (thrown) {
+    ignoreMissing(thrown);
+    return undefined;
+  }
 }
 
 function infoOf(stats: Stats): FileInfo {

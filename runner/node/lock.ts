@@ -28,6 +28,7 @@ interface Holder {
   start: string;
 }
 
+let knownStart: string | undefined;
 const heldHere = new Set<string>();
 process.on("exit", () => heldHere.forEach((file) => rmSync(file, { force: true })));
 
@@ -37,7 +38,7 @@ process.on("exit", () => heldHere.forEach((file) => rmSync(file, { force: true }
  */
 export function takeLock(root: string, name: string, tries = 5): Promise<Lock> {
   const folder = locksFolder(root);
-  const words = [FORMAT, name, hostname(), process.pid, startOf(process.pid), randomUUID()];
+  const words = [FORMAT, name, hostname(), process.pid, ownStart(), randomUUID()];
   const file = join(folder, words.map(encodeURIComponent).join("@"));
   const release = (): void => {
     heldHere.delete(file);
@@ -88,6 +89,7 @@ function liveHolders(root: string, only?: string): Holder[] {
 /** When in doubt, as about another machine's process, the holder counts as alive. */
 function isAlive({ host, pid, start }: Holder): boolean {
   if (host !== hostname()) return true;
+  if (pid === process.pid) return [start, ""].includes(ownStart()) || start === "";
   try {
     process.kill(pid, 0);
   } catch (thrown) {
@@ -95,6 +97,11 @@ function isAlive({ host, pid, start }: Holder): boolean {
   }
   const actual = startOf(pid);
   return actual === start || actual === "" || start === "";
+}
+
+/** Asked for each lock, and on macOS it takes a process to find out. */
+function ownStart(): string {
+  return (knownStart ??= startOf(process.pid));
 }
 
 /** When a process began, in the system's own terms, or "" if the system does not tell. */

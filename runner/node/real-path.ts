@@ -1,16 +1,34 @@
-import { readlink, realpath } from "node:fs/promises";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { FloeError } from "../../worker/protocol/failure.ts";
 
 const MAX_LINKS = 40;
 
 /** Where a write to `path` would land, also when the file or its folders do not exist yet. */
-export async function realPath(path: string, linksLeft = MAX_LINKS): Promise<string> {
-  const existing = await realpath(path).catch(() => undefined);
+export function realPath(path: string): Promise<string> {
+  return Promise.resolve(follow(path, MAX_LINKS));
+}
+
+/** Each file tool asks several times. These calls are far quicker than a trip to the thread pool. */
+function follow(path: string, linksLeft: number): string {
+  const existing = existsSync(path) ? orNothing(() => realpathSync.native(path)) : undefined;
   if (existing !== undefined || path === dirname(path)) return existing ?? path;
-  const folder = await realPath(dirname(path), linksLeft);
-  const target = linksLeft > 0 && (await readlink(path).catch(() => undefined));
-  return target ? realPath(resolve(folder, target), linksLeft - 1) : join(folder, basename(path));
+  const folder = follow(dirname(path), linksLeft);
+  const target = linksLeft > 0 && orNothing(() => targetOf(path));
+  return target ? follow(resolve(folder, target), linksLeft - 1) : join(folder, basename(path));
+}
+
+function targetOf(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isSymbolicLink() ? readlinkSync(path) : undefined;
+}
+
+function orNothing(look: () => string | undefined): string | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
 }
 
 /** `realPath` gives up on a long chain of links, and what it then returns may still lead anywhere. */

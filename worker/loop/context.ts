@@ -50,6 +50,8 @@ interface Reply extends Entry {
   model: ModelRef;
   parts: AssistantPart[];
   steps: Step[];
+  /** Its turns, once nothing but the model that reads them can change them. */
+  settled?: { isOwn: boolean; turns: Turn[] };
 }
 
 export type HistoryEntry = Reply | (Entry & { role: "user"; parts: UserPart[]; image?: HeldImage });
@@ -140,14 +142,7 @@ export class Context {
         const note = entry.image && noteFor(entry.image, viewer);
         return [{ role: "user", parts: note ? [userMessage(note, "harness")] : entry.parts }];
       }
-      const parts = acceptableReply(entry.parts, isSameModel(entry.model, viewer.ref));
-      if (parts.length === 0) return [];
-      const results = entry.steps.map(({ sent, decision, output, images }) => ({
-        ...outputFor(output ?? outputOf(sent, abandoned(decision)), images, viewer),
-        name: sent.name,
-      }));
-      const reply: Turn = { role: "assistant", parts };
-      return results.length > 0 ? [reply, { role: "tool", results }] : [reply];
+      return turnsOf(entry, viewer);
     });
   }
 
@@ -241,6 +236,22 @@ export class Context {
         return;
     }
   }
+}
+
+function turnsOf(reply: Reply, viewer: Viewer): Turn[] {
+  const isOwn = isSameModel(reply.model, viewer.ref);
+  if (reply.settled?.isOwn === isOwn) return reply.settled.turns;
+  const parts = acceptableReply(reply.parts, isOwn);
+  if (parts.length === 0) return [];
+  const results = reply.steps.map(({ sent, decision, output, images }) => ({
+    ...outputFor(output ?? outputOf(sent, abandoned(decision)), images, viewer),
+    name: sent.name,
+  }));
+  const turns: Turn[] = [{ role: "assistant", parts }];
+  if (results.length > 0) turns.push({ role: "tool", results });
+  if (reply.steps.every(({ output, images }) => output && !images))
+    reply.settled = { isOwn, turns };
+  return turns;
 }
 
 /** Steering, attached images and the harness's notices belong to the exchange that they arrive in. */

@@ -99,13 +99,18 @@ export type ModelEntry = z.output<typeof modelEntry>;
 export type CommandPolicy = z.output<typeof commandPolicy>;
 export type ProjectConfig = z.output<typeof projectConfig>;
 
+/** The file is read several times a turn, and parsing it is most of the cost. */
+let lastRead: { toml: string; config: ProjectConfig } | undefined;
+
 /** A missing file reads as an empty one; a broken one throws `bad_config`. */
 export async function readProjectConfig(files: Files, projectId: string): Promise<ProjectConfig> {
   const file = projectConfigPath(projectId);
   const info = await files.stat(file);
   if (!info) return { models: [] };
   if (info.size > MAX_BYTES) throw configError({ file }, "the file is larger than 1 MiB.");
-  return parseProjectConfig(decodeText(await files.read(file)), file);
+  const toml = decodeText(await files.read(file));
+  if (lastRead?.toml !== toml) lastRead = { toml, config: parseProjectConfig(toml, file) };
+  return structuredClone(lastRead.config);
 }
 
 /** One message for each key that Floe keeps but does not read. */

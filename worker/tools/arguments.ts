@@ -14,6 +14,9 @@ const CUT_OFF =
   "The call was cut off before its arguments ended, so nothing was done. Send it in smaller " +
   "parts: for a long file, write the start and add the rest with further calls.";
 
+const anyObject = z.record(z.string(), z.unknown());
+const jsonSchemas = new WeakMap<z.ZodObject, JsonSchema>();
+
 /** Leaves out the keywords that cost tokens and tell a model nothing. Validation keeps them. */
 export function toJsonSchema(parameters: z.ZodObject): JsonSchema {
   const { $schema: _, ...schema } = z.toJSONSchema(parameters, {
@@ -30,7 +33,9 @@ export function toJsonSchema(parameters: z.ZodObject): JsonSchema {
 /** Forgives what has only one meaning; otherwise throws an error that says how to call again. */
 export function parseArguments(call: ToolCall, parameters: z.ZodObject): Record<string, unknown> {
   const given = readArguments(call);
-  const { properties = {}, required = [] } = toJsonSchema(parameters);
+  const jsonSchema = jsonSchemas.get(parameters) ?? toJsonSchema(parameters);
+  jsonSchemas.set(parameters, jsonSchema);
+  const { properties = {}, required = [] } = jsonSchema;
 
   const input = Object.fromEntries(
     Object.entries(properties).map(([name, schema]) => {
@@ -54,7 +59,7 @@ export function readArguments({ arguments: text, stop_reason }: ToolCall): Recor
   let value = text.trim() === "" ? {} : parseJson(text);
   // Some models encode the object twice.
   if (typeof value === "string" && value.startsWith("{")) value = parseJson(value);
-  const object = z.record(z.string(), z.unknown()).safeParse(value);
+  const object = anyObject.safeParse(value);
   if (!object.success) throw invalid("they must be a JSON object");
   return object.data;
 }

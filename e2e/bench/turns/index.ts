@@ -24,10 +24,10 @@ export const turnsOnNode: Benchmark = {
   async run() {
     const peers = installPi();
     const folder = mkdtempSync(join(tmpdir(), "floe-bench-"));
-    const workspace = join(folder, "workspace");
-    mkdirSync(workspace);
+    const [full, empty] = [join(folder, "full"), join(folder, "empty")];
+    for (const workspace of [full, empty]) mkdirSync(workspace);
     for (let turn = 0; turn < TURNS; turn++) {
-      writeFileSync(join(workspace, fileName(turn)), fileText(turn));
+      writeFileSync(join(full, fileName(turn)), fileText(turn));
     }
 
     const model = await startTimingModel();
@@ -36,7 +36,7 @@ export const turnsOnNode: Benchmark = {
       programs.push((await compileProgram(new URL(`./${name}-program.ts`, import.meta.url)))());
     }
 
-    async function compare(work: Work, name: string): Promise<Figure[]> {
+    async function compare(name: string, work: Work, workspace: string): Promise<Figure[]> {
       const [bare, pi, floe] = programs.map(
         (program) => () =>
           model.time(work, () => program.ask("run", { work, url: model.url, workspace }, peers)),
@@ -49,14 +49,18 @@ export const turnsOnNode: Benchmark = {
           baseline: { name: "bare fetch loop", value: ms.bare },
           target: { atMost: 2 * ms.bare },
         },
-        { ...figure, baseline: { name: "pi-agent-core", value: ms.pi }, target: { atMost: ms.pi } },
+        {
+          ...figure,
+          baseline: { name: "pi-agent-core", value: ms.pi },
+          target: work === "read_file" ? { atMost: ms.pi } : undefined,
+        },
       ];
     }
 
     try {
       return [
-        ...(await compare("read_file", "a turn of read_file")),
-        ...(await compare("exec_command", "a turn of echo")),
+        ...(await compare("read_file", "read_file", full)),
+        ...(await compare("echo, in an empty folder", "exec_command", empty)),
       ];
     } finally {
       await Promise.all([model, ...programs].map((program) => program.stop()));

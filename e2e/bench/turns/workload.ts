@@ -19,7 +19,8 @@ export function fileName(turn: number): string {
 
 /** Forty lines, about 2 KB. */
 export function fileText(turn: number): string {
-  const line = (n: number): string => `Line ${n} of ${markerOf(turn)}, with a few more words on it.\n`;
+  const line = (n: number): string =>
+    `Line ${n} of ${markerOf(turn)}, with a few more words on it.\n`;
   return Array.from({ length: 40 }, (_, n) => line(n)).join("");
 }
 

@@ -1,5 +1,8 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { statusOf } from "./status.ts";
+
+/** In this time the system cannot have used up its process ids and begun again. */
+const YOUNG_MS = 500;
 
 /**
  * A detached process and all that it started: its process group and, on Linux, the other groups of
@@ -8,13 +11,14 @@ import { statusOf } from "./status.ts";
 export class Family {
   /** One that was alive at the last look, which spares the next look a search. */
   #witness?: number;
+  readonly #bornAt = performance.now();
 
   constructor(readonly leader: number) {}
 
   get isAlive(): boolean {
     if (process.platform !== "linux") return signalGroup(this.leader, 0);
     if (this.#witness === undefined || this.#groupOf(this.#witness) === undefined) {
-      this.#witness = everyProcess().find((pid) => this.#groupOf(pid) !== undefined);
+      this.#witness = this.#candidates().find((pid) => this.#groupOf(pid) !== undefined);
     }
     return this.#witness !== undefined;
   }
@@ -24,6 +28,13 @@ export class Family {
     for (const group of new Set([this.leader, ...others.map((pid) => this.#groupOf(pid))])) {
       if (group !== undefined) signalGroup(group, signal);
     }
+  }
+
+  /** Most commands are short, and then only the ids given out since the leader's need a look. */
+  #candidates(): number[] {
+    const count = lastProcessId() - this.leader + 1;
+    if (performance.now() - this.#bornAt > YOUNG_MS || !(count > 0)) return everyProcess();
+    return Array.from({ length: count }, (_, index) => this.leader + index);
   }
 
   /** Nothing, for a process that has ended or is not of this family. */
@@ -43,4 +54,13 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 
 function everyProcess(): number[] {
   return readdirSync("/proc").map(Number).filter(Number.isInteger);
+}
+
+/** NaN where the system does not tell. */
+function lastProcessId(): number {
+  try {
+    return Number(readFileSync("/proc/sys/kernel/ns_last_pid", "utf8"));
+  } catch {
+    return NaN;
+  }
 }

@@ -1,8 +1,7 @@
-import { type ChildProcess, execFileSync, spawn, type SpawnOptions } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process";
+import { closeSync } from "node:fs";
 import { Socket } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { takePipes } from "./pipes.ts";
 
 /** A program to run, in full. */
 export interface Launch {
@@ -22,7 +21,7 @@ export interface Spawned {
 export function spawnDetached({ program, args, cwd, env }: Launch, withInput: boolean): Spawned {
   const options: SpawnOptions = { cwd, env, detached: true };
   const input = withInput ? "pipe" : "ignore";
-  const pipes = process.platform === "linux" ? openPipes() : undefined;
+  const pipes = process.platform === "linux" ? takePipes() : undefined;
   if (!pipes) {
     const child = spawn(program, args, { ...options, stdio: [input, "pipe", "pipe"] });
     return { child, outputs: [child.stdout, child.stderr].filter((end) => end instanceof Socket) };
@@ -36,26 +35,5 @@ export function spawnDetached({ program, args, cwd, env }: Launch, withInput: bo
     throw thrown;
   } finally {
     writers.forEach((writer) => closeSync(writer));
-  }
-}
-
-/**
- * Node's own pipes are sockets, and on Linux `echo x > /dev/stderr` fails on a socket. They still
- * serve where real ones cannot be made.
- */
-function openPipes(): { reader: number; writer: number }[] | undefined {
-  let folder: string | undefined;
-  try {
-    folder = mkdtempSync(join(tmpdir(), "floe-"));
-    const paths = [join(folder, "out"), join(folder, "err")];
-    execFileSync("mkfifo", paths, { stdio: "ignore" });
-    return paths.map((path) => ({
-      reader: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK),
-      writer: openSync(path, constants.O_WRONLY),
-    }));
-  } catch {
-    return undefined;
-  } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,5 +1,15 @@
-import { mkdir, open, rm, truncate } from "node:fs/promises";
+import {
+  appendFileSync,
+  closeSync,
+  fdatasync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+} from "node:fs";
+import { rm, truncate } from "node:fs/promises";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import { foldSummary, openSummary, type SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { TraceRecord } from "../../../worker/protocol/trace.ts";
@@ -70,7 +80,7 @@ export class DiskTrace {
 
   /** Each `session_meta` opens the next file. */
   #distribute(records: TraceRecord[]): { segments: CountedSegment[]; texts: Map<string, string> } {
-    const segments = structuredClone(this.#segments);
+    const segments = this.#segments.map((segment) => ({ ...segment }));
     const texts = new Map<string, string>();
     for (const record of records) {
       let last = segments.at(-1);
@@ -97,21 +107,23 @@ function openingOf(
   return { ...openSummary(first.payload, Date.parse(first.timestamp)), ...place };
 }
 
+/** Only the wait for the disk is worth a trip to the thread pool. */
 async function appendLines(
   path: string,
   lines: string,
   undoings: (() => Promise<void>)[],
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const handle = await open(path, "a+", 0o600);
+  mkdirSync(dirname(path), { recursive: true });
+  const file = openSync(path, "a+", 0o600);
   try {
-    const { size } = await handle.stat();
+    const { size } = fstatSync(file);
     undoings.push(() => (size === 0 ? rm(path) : truncate(path, size)));
-    const { buffer } = await handle.read(Buffer.of(NEWLINE), 0, 1, Math.max(0, size - 1));
+    const last = Buffer.of(NEWLINE);
+    readSync(file, last, 0, 1, Math.max(0, size - 1));
     // What a crash left of a line must not swallow the next record.
-    await handle.appendFile(buffer[0] === NEWLINE ? lines : `\n${lines}`);
-    await handle.datasync();
+    appendFileSync(file, last[0] === NEWLINE ? lines : `\n${lines}`);
+    await promisify(fdatasync)(file);
   } finally {
-    await handle.close();
+    closeSync(file);
   }
 }
