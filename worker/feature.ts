@@ -30,6 +30,7 @@ import type { ScheduleDevice } from "./protocol/client/schedules.ts";
 import type { SessionSettings } from "./protocol/events.ts";
 import type { HomeSettled } from "./protocol/home.ts";
 import type { ToolCall } from "./protocol/messages.ts";
+import type { RunnerInput, RunnerMethod, RunnerOutput } from "./protocol/runner.ts";
 import type { RuntimeOffers } from "./protocol/runtime-offers.ts";
 import type { WholeStore } from "./protocol/stored-data.ts";
 import type { SessionSummary } from "./protocol/summary.ts";
@@ -80,6 +81,15 @@ export interface Homes {
   giveAway(id: string, device: string, signal: AbortSignal): Promise<void>;
   /** For a session that was given to this device: its task, goal and queue go on here. */
   takeUp(id: string, settled: HomeSettled): Promise<void>;
+}
+
+/** A runner that this device has paired with. A call fails soon if it is away. */
+export interface PairedRunner {
+  readonly record: { id: string; key: string; relay: string };
+  call<Name extends RunnerMethod>(
+    method: Name,
+    input: RunnerInput<Name>,
+  ): Promise<RunnerOutput<Name>>;
 }
 
 /** What is left out takes its default. */
@@ -218,6 +228,7 @@ export interface Feature {
   onStart?(): void;
   /** Opens a runtime that is this feature's. Any other id gives nothing. */
   openRuntime?(ground: Ground, id?: string): Runtime | undefined;
+  pairedRunners?(): PairedRunner[];
   /** For a model whose entry names a runner. */
   fetchThrough?(runner: string): Fetch;
   /** For the web tools: through this runner, or else through any that can be asked now. */

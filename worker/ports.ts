@@ -1,8 +1,10 @@
+import type { Handler } from "../relay/link/peer.ts";
 import type { Dial } from "../relay/link/socket.ts";
 import type { Right } from "../relay/link/terms.ts";
 import type { Checkpoints } from "./protocol/checkpoints.ts";
 import type { AssistantPart, ToolDefinition, ToolOutput, UserPart } from "./protocol/messages.ts";
 import type { ModelFailure, ModelRef, Pricing } from "./protocol/model.ts";
+import type { RunnerDescription } from "./protocol/runner.ts";
 import type { ThinkingLevel } from "./protocol/settings.ts";
 import type { SessionSummary } from "./protocol/summary.ts";
 import type { TraceRecord } from "./protocol/trace.ts";
@@ -228,11 +230,31 @@ export interface Runtime {
   openTerminal?(size: TerminalSize, onOutput: (text: string) => void): Terminal;
 }
 
+/** One stay of a session, with its subagents, at one home. */
+export interface Tenancy {
+  session: string;
+  epoch: number;
+}
+
+/** A runner, as the engine that lives in it reaches it. */
+export interface OwnRunner {
+  /** Fails unless a device that may run commands there answers for the session. */
+  requireSponsor(tenancy: Tenancy): Promise<void>;
+  /** Gives the runtime's id, the workspace's real path, and the methods as the sponsor has them. */
+  open(
+    tenancy: Tenancy,
+    workspace: string,
+    runtime?: string,
+  ): { id: string; workspace: string; description: RunnerDescription; handle: Handler };
+}
+
 /** What an engine needs to pair with a runner. */
 export interface LinkPorts {
   dial: Dial;
   /** This device's secret key, made on first use. */
   deviceKey(): Promise<Uint8Array>;
+  /** Set for an engine that lives in a runner. All of its sessions work there. */
+  runner?: OwnRunner;
   /** Ends syncing, for an engine that is closed while its process goes on. */
   closing?: AbortSignal;
   /** On a runner: what its own list grants the device with this key. Sync can only narrow it. */

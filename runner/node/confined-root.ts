@@ -8,7 +8,8 @@ import { createDiskFiles } from "./files.ts";
 import { resolveLinks } from "./real-path.ts";
 
 /** A folder that a confined agent can write to. */
-const WRITABLE = /^\/[^/]+\/agents\/[^/]+\/(workspaces|scratchpad|frozen\/[^/]+)\/[^/]+/;
+const WRITABLE =
+  /^\/[^/]+\/(workspaces|agents\/[^/]+\/(workspaces|scratchpad|frozen\/[^/]+))\/[^/]+/;
 /** Readable within the confinement too. A Python environment links to its interpreter there. */
 const PROGRAMS = ["/usr"];
 

@@ -7,7 +7,7 @@ import { delimiter, dirname, join } from "node:path";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { isWithin } from "../../worker/protocol/paths.ts";
 import type { Launch } from "../node/processes/spawn.ts";
-import type { Bounds } from "./shared-files.ts";
+import { type Bounds, ownFolders } from "./shared-files.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
 /** Where a version manager keeps what the programs on `PATH` need. */
@@ -81,7 +81,8 @@ function readableFolders(programs: string[]): string[] {
  * A later mount covers an earlier one. No source lies inside a writable mount, where a command
  * could put a link in its place.
  */
-function mounts({ folders, dataRoot, checkouts }: Bounds, readable: string[]): string[] {
+function mounts(bounds: Bounds, readable: string[]): string[] {
+  const { folders, dataRoot, checkouts } = bounds;
   const standIn = (name: string, at: string): string[] => {
     mkdirSync(checkouts + name, { recursive: true });
     return ["--bind", checkouts + name, at];
@@ -96,7 +97,8 @@ function mounts({ folders, dataRoot, checkouts }: Bounds, readable: string[]): s
     ...standIn(".home", homedir()),
     ...readable.flatMap((folder) => ["--ro-bind-try", folder, folder]),
     ...outermost.flatMap((folder) => ["--bind", folder, folder]),
-    ...["--tmpfs", dataRoot, "--bind", checkouts, checkouts],
+    ...["--tmpfs", dataRoot],
+    ...ownFolders(bounds).flatMap((folder) => ["--bind", folder, folder]),
     ...["--remount-ro", dataRoot, "--remount-ro", "/"],
   ];
 }

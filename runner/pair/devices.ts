@@ -1,20 +1,24 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, watch } from "node:fs";
 import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { type Grant, grantSchema, nameSchema } from "../../relay/link/terms.ts";
+import { type Grant, grantSchema, nameSchema, type Right } from "../../relay/link/terms.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { onDisk } from "../node/disk-error.ts";
 import { readRecord, writeRecord } from "./home.ts";
 
 const ID_LENGTH = 16;
 const SHORTEST_ID = 4;
+/** For disks on which a watch reports nothing. */
+const REVOCATION_CHECK_MS = 2000;
 
 const recordSchema = grantSchema.extend({
   version: z.literal(1),
   pairedAt: z.number(),
   lastSeenAt: z.number(),
+  /** The device that vouched for it, if it did not pair by itself. */
+  introducedBy: z.string().optional(),
 });
 
 export interface Device extends Omit<z.infer<typeof recordSchema>, "version"> {
@@ -22,12 +26,57 @@ export interface Device extends Omit<z.infer<typeof recordSchema>, "version"> {
   isRevoked: boolean;
 }
 
+export type Attendance = (
+  device: Device,
+  event: "connected" | "disconnected" | "introduced" | "revoked",
+) => void;
+
 /**
  * The devices that a runner has paired, one file each. `floe devices` changes them while the runner
  * runs, so a revocation is a file of its own, which no other write can undo.
  */
 export class Devices {
+  readonly #listeners = new Set<() => void>();
+
   constructor(readonly folder: string) {}
+
+  /** Tells the listeners whenever a device may have been revoked, until `signal` aborts. */
+  watch(signal: AbortSignal): void {
+    const tell = (): void => this.#listeners.forEach((listener) => listener());
+    const timer = setInterval(tell, REVOCATION_CHECK_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    watch(this.folder, { signal }, tell).on("error", tell);
+  }
+
+  onChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** As `onChange`, but only once somebody's rights differ from what they were. */
+  onRightsChange(listener: () => void): () => void {
+    const look = (): Promise<string> =>
+      this.list().then(
+        (all) => JSON.stringify(all.map((one) => [one.id, rightsHeld(one)])),
+        String,
+      );
+    let last = look();
+    return this.onChange(() => {
+      last = last.then(async (before) => {
+        const now = await look();
+        if (now !== before) listener();
+        return now;
+      });
+    });
+  }
+
+  async rightsOf(id: string): Promise<Right[]> {
+    return rightsHeld(await this.#read(id));
+  }
+
+  async rightsOfKey(key: string): Promise<Right[]> {
+    return rightsHeld(await this.withKey(key));
+  }
 
   /** The earliest paired first. */
   async list(): Promise<Device[]> {
@@ -52,10 +101,22 @@ export class Devices {
     throw new FloeError("bad_input", `${problem} "${given}". Use an id from "floe devices".`);
   }
 
-  async add(grant: Grant): Promise<void> {
+  async add(grant: Grant & Pick<Device, "introducedBy">): Promise<void> {
     const [id, now] = [idOf(grant.key), Date.now()];
     await writeRecord(this.#file(id, "json"), { ...grant, pairedAt: now, lastSeenAt: now });
     await rm(this.#file(id, "revoked"), { force: true });
+  }
+
+  /** Gives nothing for a device that is on the list already, whose rights stay as they are. */
+  async introduce(grant: Grant, introducedBy: string): Promise<Device | undefined> {
+    const known = await this.withKey(grant.key);
+    if (known?.isRevoked) {
+      const advice = "Only pairing it at the runner lets it in again.";
+      throw new FloeError("revoked", `The runner has revoked "${known.name}". ${advice}`);
+    }
+    if (known) return undefined;
+    await this.add({ ...grant, introducedBy });
+    return this.withKey(grant.key);
   }
 
   async rename(id: string, given: string): Promise<void> {
@@ -68,8 +129,12 @@ export class Devices {
     return this.#update(id, { lastSeenAt: Date.now() });
   }
 
-  revoke(id: string): Promise<void> {
-    return onDisk(this.folder, () => writeFile(this.#file(id, "revoked"), ""));
+  /** Those that it introduced go with it. */
+  async revoke(id: string): Promise<void> {
+    await onDisk(this.folder, () => writeFile(this.#file(id, "revoked"), ""));
+    for (const device of await this.list()) {
+      if (device.introducedBy === id && !device.isRevoked) await this.revoke(device.id);
+    }
   }
 
   isRevoked(id: string): boolean {
@@ -89,6 +154,10 @@ export class Devices {
   #file(id: string, kind: "json" | "revoked"): string {
     return join(this.folder, `${id}.${kind}`);
   }
+}
+
+function rightsHeld(device: Device | undefined): Right[] {
+  return device && !device.isRevoked ? device.rights : [];
 }
 
 function idOf(key: string): string {

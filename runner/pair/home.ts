@@ -19,13 +19,19 @@ export interface Home {
   devices: string;
   jobs: string;
   checkouts: string;
+  spaces: string;
 }
 
 export async function openHome(dataRoot: string): Promise<Home> {
   await ensureDataRoot(dataRoot);
   const root = await realpath(dataRoot);
   const path = (name: string): string => housekeepingPath(root, "runner", name);
-  const folders = { devices: path("devices"), jobs: path("jobs"), checkouts: path("checkouts") };
+  const folders = {
+    devices: path("devices"),
+    jobs: path("jobs"),
+    checkouts: path("checkouts"),
+    spaces: path("spaces"),
+  };
   for (const folder of Object.values(folders)) {
     await onDisk(folder, () => mkdir(folder, { recursive: true, mode: 0o700 }));
   }

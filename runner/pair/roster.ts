@@ -1,14 +1,8 @@
-import { watch } from "node:fs";
 import type { Handler, Peer } from "../../relay/link/peer.ts";
 import type { Right } from "../../relay/link/terms.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import type { Device } from "./devices.ts";
 import { type DeviceMethods, handlerOf, type Machine, methodsFor } from "./methods/index.ts";
-
-/** For disks on which a watch reports nothing. */
-const REVOCATION_CHECK_MS = 2000;
-
-export type Attendance = (device: Device, event: "connected" | "disconnected" | "revoked") => void;
 
 interface Member {
   device: Device;
@@ -23,14 +17,10 @@ export class Roster {
 
   constructor(
     machine: Omit<Machine, "isConnected">,
-    private readonly report: Attendance,
     private readonly signal: AbortSignal,
   ) {
     this.#machine = { ...machine, isConnected: (id) => !!this.#members.get(id)?.peers.size };
-    const check = (): void => this.#shutOutRevoked();
-    const timer = setInterval(check, REVOCATION_CHECK_MS);
-    signal.addEventListener("abort", () => clearInterval(timer));
-    watch(machine.devices.folder, { signal }, check).on("error", check);
+    machine.devices.onChange(() => this.#shutOutRevoked());
   }
 
   readonly admit = async (
@@ -68,7 +58,7 @@ export class Roster {
 
   #attend({ device }: Member, event: "connected" | "disconnected"): void {
     if (this.signal.aborted) return;
-    this.report(device, event);
+    this.#machine.report(device, event);
     // The time is only shown, so a full disk must not keep a device out.
     this.#machine.devices.markSeen(device.id).catch(() => {});
   }
@@ -81,7 +71,7 @@ export class Roster {
       peers.forEach((peer) => peer.close());
       peers.clear();
       void jobs.end((job) => job.device === id, "The device was revoked.");
-      this.report(device, "revoked");
+      this.#machine.report(device, "revoked");
     }
   }
 }

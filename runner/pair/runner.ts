@@ -5,29 +5,34 @@ import { Host, type HostOptions } from "../../relay/link/host.ts";
 import { type Invitation, roomOf } from "../../relay/link/invitation.ts";
 import { MAX_NAME_LENGTH } from "../../relay/link/terms.ts";
 import { dialFromNode } from "../../relay/server/dial.ts";
-import { FloeError } from "../../worker/protocol/failure.ts";
+import { type Failure, FloeError } from "../../worker/protocol/failure.ts";
 import { isWithin } from "../../worker/protocol/paths.ts";
 import { absolutePath } from "../node/data-root.ts";
 import { codeOf, ignoreMissing, onDisk } from "../node/disk-error.ts";
 import { takeLock } from "../node/lock.ts";
 import { prepareConfinement } from "./confine.ts";
-import { Devices } from "./devices.ts";
+import { type Attendance, Devices } from "./devices.ts";
 import { type Home, loadIdentity, openHome } from "./home.ts";
 import { Jobs } from "./jobs/jobs.ts";
 import { loadPty } from "./jobs/launch.ts";
-import { type Attendance, Roster } from "./roster.ts";
+import { Roster } from "./roster.ts";
+import type { WorkNews } from "./spaces/news.ts";
+import { Spaces } from "./spaces/spaces.ts";
 
 export interface RunnerOptions extends Pick<HostOptions, "relay" | "approve" | "onRelay"> {
   dataRoot: string;
   folders: string[];
   confine?: boolean;
   onDevice?: Attendance;
+  onWork?: WorkNews;
 }
 
 export interface Runner {
   /** With links resolved. */
   folders: string[];
   devices: Devices;
+  /** Why work that was handed over earlier could not be taken up. */
+  problems: Failure[];
   invite(): Omit<Invitation, "relay">;
   /** Ends every job, and resolves once they are gone. */
   close(): Promise<void>;
@@ -45,17 +50,23 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
 
   const stopped = new AbortController();
   const [devices, jobs] = [new Devices(home.devices), new Jobs(home.jobs)];
-  const machine = { home, folders, devices, jobs, confine, pty: await loadPty() };
-  const roster = new Roster(machine, options.onDevice ?? (() => {}), stopped.signal);
+  const { onDevice: report = () => {}, onWork = () => {} } = options;
+  const name =
+    hostname()
+      .replace(/\.local$/, "")
+      .slice(0, MAX_NAME_LENGTH) || "runner";
+  const shell = { confine, pty: await loadPty(), hiddenVariables: new Set<string>() };
+  const machine = { name, home, folders, devices, jobs, report, ...shell };
+  const spaces = new Spaces(machine, identity.secretKey, onWork);
+  const roster = new Roster({ ...machine, spaces }, stopped.signal);
+  devices.watch(stopped.signal);
+  const problems = await spaces.startAll();
   const host = new Host({
     ...options,
     ...identity,
     dial: dialFromNode,
     signal: stopped.signal,
-    name:
-      hostname()
-        .replace(/\.local$/, "")
-        .slice(0, MAX_NAME_LENGTH) || "runner",
+    name,
     admit: roster.admit,
     async approve(offer, signal) {
       const rights = await options.approve(offer, signal);
@@ -69,9 +80,11 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
   return {
     folders,
     devices,
+    problems,
     invite: () => ({ room, secret: host.invitations.issue() }),
     async close() {
       stopped.abort();
+      await spaces.close();
       await jobs.end(() => true, "The runner was stopped, and ended this command.");
       lock.release();
     },

@@ -6,13 +6,15 @@ import { isWithin } from "../../worker/protocol/paths.ts";
 import { createDiskFiles } from "../node/files.ts";
 import { resolveLinks } from "../node/real-path.ts";
 
-/** What one device may reach. All three are real paths. */
+/** What one device may reach. All are real paths. */
 export interface Bounds {
   folders: string[];
   /** Closed even inside a shared folder, since it holds keys. */
   dataRoot: string;
   /** The device's own part of the data root. */
   checkouts: string;
+  /** Where a session that was handed over has its files, also in the data root. */
+  workspace?: string;
 }
 
 export interface SharedFiles extends Files {
@@ -20,11 +22,18 @@ export interface SharedFiles extends Files {
   resolve(path: string): Promise<string>;
 }
 
-export function createSharedFiles({ folders, dataRoot, checkouts }: Bounds): SharedFiles {
+/** The parts of the data root that are open. */
+export function ownFolders({ checkouts, workspace }: Bounds): string[] {
+  return workspace === undefined ? [checkouts] : [checkouts, workspace];
+}
+
+export function createSharedFiles(bounds: Bounds): SharedFiles {
+  const { folders, dataRoot } = bounds;
+  const own = ownFolders(bounds);
   const disk = createDiskFiles();
 
   function check(real: string, path: string): string {
-    if (isWithin(real, checkouts)) return real;
+    if (own.some((folder) => isWithin(real, folder))) return real;
     const isShared = folders.some((folder) => isWithin(real, folder));
     if (isShared && !isWithin(real, dataRoot)) return real;
     const reason = isShared
@@ -40,7 +49,7 @@ export function createSharedFiles({ folders, dataRoot, checkouts }: Bounds): Sha
   /** For removing and moving, which act on a link itself. */
   async function entry(path: string): Promise<string> {
     const real = check(join(await resolveLinks(dirname(path)), basename(path)), path);
-    const holdsRoot = [...folders, checkouts].some((root) => isWithin(root, real));
+    const holdsRoot = [...folders, ...own].some((root) => isWithin(root, real));
     if (holdsRoot) throw fileError("EBUSY", path);
     return real;
   }

@@ -2,6 +2,7 @@ import { useBeforeLeave } from "@solidjs/router";
 import { createEffect, createSignal, ErrorBoundary, on, Show, Suspense, type JSX } from "solid-js";
 import { toFailure, type Failure } from "../../worker/protocol/failure.ts";
 import { useEngine } from "../client/engine.ts";
+import { HandoverOutlet } from "../features/handover/HandoverOutlet.tsx";
 import { importDrops } from "../features/import/drops.ts";
 import { t } from "../strings/index.ts";
 import { drawerOpen, setDrawerOpen } from "../ui/drawer.ts";
@@ -58,6 +59,7 @@ export function Shell(props: { engineFailure?: Failure; children: JSX.Element })
           {(failure) => <Breakdown {...t.shell.engineFailed} cause={failure().message} />}
         </Show>
       </main>
+      <HandoverOutlet />
       <Toasts />
     </div>
   );

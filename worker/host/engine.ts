@@ -1,5 +1,5 @@
 import type { Feature, FeatureHost, Publisher } from "../feature.ts";
-import type { LinkPorts, OpenRuntime } from "../ports.ts";
+import type { OpenRuntime } from "../ports.ts";
 import {
   type AppEvent,
   type Client,
@@ -29,7 +29,6 @@ export interface EnginePorts
     Omit<Services, "agent" | "models" | "features">,
     Pick<ModelServiceOptions, "fetch" | "variables" | "model" | "serveOnDevice"> {
   agent?: AgentRef;
-  link?: LinkPorts;
   sendWeb?: FeatureHost["sendWeb"];
   otherSessions?: FeatureHost["otherSessions"];
   takeLock?: FeatureHost["takeLock"];

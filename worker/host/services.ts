@@ -1,5 +1,13 @@
 import type { Feature } from "../feature.ts";
-import type { Clock, Files, Models, OpenRuntime, ShrinkImage, TraceStore } from "../ports.ts";
+import type {
+  Clock,
+  Files,
+  LinkPorts,
+  Models,
+  OpenRuntime,
+  ShrinkImage,
+  TraceStore,
+} from "../ports.ts";
 import type { RuntimeOffers } from "../protocol/runtime-offers.ts";
 import type { AgentRef } from "../state/layout.ts";
 
@@ -17,6 +25,7 @@ export interface Services {
   runtimeOffers?: RuntimeOffers;
   models: Models;
   clock: Clock;
+  link?: LinkPorts;
   shrinkImage: ShrinkImage;
   features: Feature[];
 }

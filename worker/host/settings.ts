@@ -6,12 +6,13 @@ import type { AgentRef } from "../state/layout.ts";
 import type { Services } from "./services.ts";
 
 export async function defaultSettings(
-  { files, agent: usual }: Services,
+  { files, agent: usual, link }: Services,
   { agent = usual, runtime }: { agent?: AgentRef; runtime?: string } = {},
 ): Promise<Pick<SessionSettings, "approval_mode" | "thinking_level"> & { model?: ModelRef }> {
   const { config } = await readAgentConfig(files, agent);
   // A browser workspace is sandboxed, so nothing needs asking by default. A runner is not.
-  const approval_mode = runnerIdOf(runtime) === undefined ? "allow-all" : "read-only";
+  const isOnRunner = link?.runner !== undefined || runnerIdOf(runtime) !== undefined;
+  const approval_mode = isOnRunner ? "read-only" : "allow-all";
   const { thinking_level, provider, model_id } = config.model;
   if (!provider || !model_id) return { approval_mode, thinking_level };
   return { approval_mode, thinking_level, model: { provider, model_id } };

@@ -1,6 +1,8 @@
 // What a paired device may ask of a runner over the link. Each end checks what the other sends.
 import { z } from "zod";
-import { nameSchema, type Right, rightsSchema } from "../../relay/link/terms.ts";
+import { keySchema, nameSchema, type Right, rightsSchema } from "../../relay/link/terms.ts";
+import { kitSchema } from "./client/handover.ts";
+import { applicantSchema, MAX_MEMBERS, welcomeSchema } from "./client/sync.ts";
 import { resolvePath } from "./paths.ts";
 import { webRequestSchema } from "./web.ts";
 
@@ -88,6 +90,7 @@ const difference = z.object({
 });
 const revision = difference.extend({ by: z.enum(["agent", "rewind", "other"]) });
 const history = z.object({ session: name, workspace: path });
+const inSpace = z.object({ space: name });
 
 function method<Input extends z.ZodType, Output extends z.ZodType>(
   right: Right | undefined,
@@ -104,6 +107,26 @@ export const RUNNER_METHODS = {
   "device.list": method("shell", z.object({}), z.array(device)),
   "device.rename": method("shell", z.object({ id, name: nameSchema }), nothing),
   "device.revoke": method("shell", z.object({ id }), nothing),
+  /** Those of the keys that were never on the runner's list. */
+  "device.unknown": method(
+    "shell",
+    z.object({ keys: z.array(keySchema).max(MAX_MEMBERS) }),
+    z.array(keySchema),
+  ),
+
+  /** Starts an engine for the space, and says what a member needs to admit it. */
+  "space.apply": method("shell", inSpace, applicantSchema),
+  /** Answers once the runner has read all that the mailbox holds. */
+  "space.enter": method("shell", inSpace.extend({ welcome: welcomeSchema }), nothing),
+  "space.equip": method("shell", inSpace.extend({ kit: kitSchema }), nothing),
+  /** The session will work in the caller's name, once its home of this epoch is the runner. */
+  "space.sponsor": method(
+    "shell",
+    inSpace.extend({ session: name, epoch: z.int().min(2), folder: path.optional() }),
+    nothing,
+  ),
+  /** Puts a member on the runner's list, with the rights that both it and the caller have. */
+  "space.introduce": method("shell", inSpace.extend({ member: id }), nothing),
 
   "file.stat": method("view", z.object({ path }), fileInfo.optional()),
   /** A path that is out of bounds is given back as it is. */

@@ -8,6 +8,7 @@ import { oneLine } from "../printable.ts";
 import { stopRequested } from "../serving.ts";
 import { describeInvitation } from "./invitation.ts";
 import { Keyboard, spaced } from "./keyboard.ts";
+import { describeAttendance, describeWork } from "./news.ts";
 import { findRoute, type Route } from "./route.ts";
 
 interface Flags {
@@ -52,8 +53,8 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
     relay: route.dialled,
     // A link is shown only once it would work.
     onRelay: relayReporter(route.dialled, invite),
-    onDevice: ({ name }, event) =>
-      console.log(`"${name}" ${event === "revoked" ? "was revoked" : event}.`),
+    onDevice: (device, event) => console.log(describeAttendance(device, event)),
+    onWork: (session, event) => console.log(describeWork(session, event)),
     async approve(offer, signal) {
       const isTrusted = trustsNext;
       trustsNext = false;
@@ -72,6 +73,9 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
   if (route.server) console.log(`Floe is running at ${route.server.url}/`);
   console.log(`Sharing ${oneLine(runner.folders.join(", "))}`);
   console.log(flags.confine ? CONFINED : UNCONFINED);
+  for (const { message } of runner.problems) {
+    console.log(`Work that was handed over cannot go on: ${oneLine(message)}`);
+  }
   await stopped;
   keyboard.close();
   await runner.close();

@@ -17,6 +17,7 @@ export interface Launcher {
   /** Absent where the optional package is not installed. */
   pty?: Pty;
   wrap: (launch: Launch) => Launch;
+  hiddenVariables?: Iterable<string>;
 }
 
 type Print = (text: string) => void;
@@ -40,11 +41,11 @@ export function launch(work: JobWork, launcher: Launcher, print: Print): Running
 /** On pipes, since a pty can lose the end of fast output. */
 function launchCommand(
   work: JobWork & { kind: "command" },
-  { wrap }: Launcher,
+  { wrap, hiddenVariables }: Launcher,
   print: Print,
 ): Running {
   const env = { TMPDIR: tmpdir(), ...work.env };
-  const started = startProcess({ ...work, env }, print, { wrap });
+  const started = startProcess({ ...work, env }, print, { wrap, hiddenVariables });
   return {
     exited: started.exited,
     get jobs() {
@@ -60,7 +61,7 @@ function launchCommand(
 
 function launchTerminal(
   work: JobWork & { kind: "terminal" },
-  { pty, wrap }: Launcher,
+  { pty, wrap, hiddenVariables }: Launcher,
   print: Print,
 ): Running {
   if (!pty) throw new Error("this runner has no terminal support.");
@@ -68,7 +69,7 @@ function launchTerminal(
     program: process.env.SHELL || SHELL,
     args: ["-i"],
     cwd: work.cwd,
-    env: { ...inheritedEnvironment(), COLORTERM: "truecolor" },
+    env: { ...inheritedEnvironment(hiddenVariables), COLORTERM: "truecolor" },
   });
   const { columns: cols, rows } = work.size;
   const terminal = pty.spawn(program, args, { name: "xterm-256color", cols, rows, cwd, env });

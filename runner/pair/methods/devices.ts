@@ -18,6 +18,10 @@ export function deviceMethods(
         })),
     "device.rename": async ({ id, name }) => devices.rename((await devices.find(id)).id, name),
     "device.revoke": async ({ id }) => devices.revoke((await devices.find(id)).id),
+    async "device.unknown"({ keys }) {
+      const known = await devices.list();
+      return keys.filter((key) => !known.some((device) => device.key === key));
+    },
     "device.leave": () => devices.revoke(caller.id),
   };
 }

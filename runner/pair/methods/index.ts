@@ -5,22 +5,25 @@ import { FloeError } from "../../../worker/protocol/failure.ts";
 import {
   RUNNER_METHODS,
   RUNNER_PROTOCOL_VERSION,
+  type RunnerDescription,
   type RunnerMethod,
 } from "../../../worker/protocol/runner.ts";
 import { aboutThisMachine } from "../../node/runtime.ts";
 import { type Caller, type Methods, rememberOutcomes } from "../caller.ts";
 import type { Confine } from "../confine.ts";
-import type { Devices } from "../devices.ts";
+import type { Attendance, Devices } from "../devices.ts";
 import type { Home } from "../home.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Pty } from "../jobs/launch.ts";
-import { createSharedFiles } from "../shared-files.ts";
+import { type Bounds, createSharedFiles } from "../shared-files.ts";
+import type { Spaces } from "../spaces/spaces.ts";
 import { checkoutMethods } from "./checkouts.ts";
 import { checkpointMethods, Histories } from "./checkpoints.ts";
 import { deviceMethods } from "./devices.ts";
 import { fileMethods } from "./files.ts";
 import { jobMethods } from "./jobs.ts";
 import { modelMethods } from "./models.ts";
+import { spaceMethods } from "./spaces.ts";
 import { webMethods } from "./web.ts";
 
 const CONFINED =
@@ -28,20 +31,43 @@ const CONFINED =
 
 /** What a runner offers to all of its devices. */
 export interface Machine {
+  name: string;
   home: Home;
   folders: string[];
   devices: Devices;
   jobs: Jobs;
   confine?: Confine;
   pty?: Pty;
+  spaces: Spaces;
+  /** Besides the providers' usual ones, the variables that hold a model's key. */
+  hiddenVariables: Set<string>;
   isConnected: (device: string) => boolean;
+  report: Attendance;
 }
 
 export type DeviceMethods = Methods<string>;
 
-export function methodsFor(device: string, machine: Machine): DeviceMethods {
-  const { home, folders, jobs, confine, pty } = machine;
-  const bounds = { folders, dataRoot: home.root, checkouts: join(home.checkouts, device) };
+export function boundsOf(device: string, { home, folders }: Machine): Bounds {
+  return { folders, dataRoot: home.root, checkouts: join(home.checkouts, device) };
+}
+
+export function describe({ confine, pty }: Machine, bounds: Bounds): RunnerDescription {
+  const about = aboutThisMachine();
+  return {
+    about: { ...about, shell: about.shell + (confine ? CONFINED : "") },
+    folders: bounds.folders,
+    checkouts: bounds.checkouts,
+    confined: confine !== undefined,
+    hasTerminal: pty !== undefined,
+  };
+}
+
+export function methodsFor(
+  device: string,
+  machine: Machine,
+  bounds = boundsOf(device, machine),
+): DeviceMethods {
+  const { jobs, confine, pty, hiddenVariables } = machine;
   const files = createSharedFiles(bounds);
   const caller: Caller = { id: device, bounds, files, once: rememberOutcomes() };
   const histories = new Histories(
@@ -54,20 +80,18 @@ export function methodsFor(device: string, machine: Machine): DeviceMethods {
         const older = version < RUNNER_PROTOCOL_VERSION ? "app" : "runner";
         throw new FloeError("runner_version", `The ${older} is too old for the other. Update it.`);
       }
-      const about = aboutThisMachine();
-      return {
-        about: { ...about, shell: about.shell + (confine ? CONFINED : "") },
-        folders,
-        checkouts: bounds.checkouts,
-        confined: confine !== undefined,
-        hasTerminal: pty !== undefined,
-      };
+      return describe(machine, bounds);
     },
     ...deviceMethods(caller, machine.devices, machine.isConnected),
     ...fileMethods(caller),
-    ...jobMethods(caller, jobs, { pty, wrap: (launch) => confine?.(launch, bounds) ?? launch }),
+    ...jobMethods(caller, jobs, {
+      pty,
+      hiddenVariables,
+      wrap: (launch) => confine?.(launch, bounds) ?? launch,
+    }),
     ...checkoutMethods(caller, jobs, histories),
     ...checkpointMethods(caller, histories),
+    ...spaceMethods(caller, machine),
     ...modelMethods,
     ...webMethods,
   };

@@ -20,6 +20,8 @@ import { useObjections } from "../elsewhere/home.ts";
 import { HomeBar } from "../elsewhere/HomeBar.tsx";
 import { Restraint } from "../elsewhere/Restraint.tsx";
 import { GoalBanner } from "../goal/GoalBanner.tsx";
+import { HandoverNote } from "../handover/HandoverNote.tsx";
+import { HomeActions } from "../handover/HomeActions.tsx";
 import { RuleOutlet } from "../benchmarks/optimise/RuleButton.tsx";
 import { Corrections } from "../corrections/Corrections.tsx";
 import type { Message } from "../attachments/attach.ts";
@@ -128,7 +130,14 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
               </Callout>
             )}
           </Show>
-          <HomeBar session={props.session} draft={draft} />
+          <HomeBar
+            session={props.session}
+            draft={draft}
+            actions={<HomeActions session={props.session} draft={draft} />}
+          />
+          <Show when={props.session.handover}>
+            {(handover) => <HandoverNote sessionId={sessionId} handover={handover()} />}
+          </Show>
           <Restraint session={props.session} />
           <Show when={runner()}>
             {(id) => <RunnerNote id={id()} isAwaited={props.session.task !== undefined} />}

@@ -14,6 +14,7 @@ import { agentCommand, configCommand } from "../agents/commands.tsx";
 import { captureScreen } from "../attachments/capture.ts";
 import { BUNDLE_COMMANDS } from "../bundles/commands.tsx";
 import { correct } from "../corrections/requests.ts";
+import { handoverCommand } from "../handover/command.ts";
 import { embed } from "../knowledge/command.tsx";
 import { mcpCommand } from "../mcp/command.tsx";
 import { notes } from "../memory/commands.tsx";
@@ -124,6 +125,7 @@ export const COMMANDS: Command[] = [
   mcpCommand,
   history,
   ...BUNDLE_COMMANDS,
+  handoverCommand,
   plans,
   ...SKILL_COMMANDS,
   notes,

@@ -4,6 +4,7 @@ import Unarchive from "lucide-solid/icons/archive-arrow-up";
 import Download from "lucide-solid/icons/download";
 import CirclePlay from "lucide-solid/icons/circle-play";
 import FlaskConical from "lucide-solid/icons/flask-conical";
+import Laptop from "lucide-solid/icons/laptop";
 import Pencil from "lucide-solid/icons/pencil";
 import Pin from "lucide-solid/icons/pin";
 import PinOff from "lucide-solid/icons/pin-off";
@@ -17,6 +18,7 @@ import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { continueOnRunner } from "../handover/open.ts";
 import styles from "./ConversationRow.module.css";
 import { StatusMark } from "./StatusMark.tsx";
 import { TitleInput } from "./TitleInput.tsx";
@@ -96,6 +98,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
             onSelect: () => move({ archived: false }),
           }
         : { label: text.archive, icon: Archive, onSelect: () => void archive() },
+      { label: t.handover.continue, icon: Laptop, onSelect: () => continueOnRunner(props.session) },
       { label: t.bundles.replay.open, icon: CirclePlay, onSelect: () => navigate(`/replay/${id}`) },
       { label: t.bundles.export.open, icon: Download, onSelect: () => setMode("exporting") },
       {

@@ -11,6 +11,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { toastFailure } from "../../ui/toast.ts";
+import { Strangers } from "../handover/Strangers.tsx";
 import styles from "./Devices.module.css";
 import { NameInput } from "./NameInput.tsx";
 
@@ -41,6 +42,7 @@ export function PairedDevices(props: { runner: RunnerView }): JSX.Element {
                   />
                 )}
               </For>
+              <Strangers runner={props.runner} onChange={() => void refresh()} />
             </ul>
           ) : (
             <Callout tone="warning">{result.error.message}</Callout>

@@ -14,7 +14,7 @@ type Homes = Partial<HomesTopic["event"]>;
 const subscribed = new WeakMap<Client, Homes>();
 
 /** One subscription serves every row and button, from the first session with a home elsewhere. */
-function homesOf(client: Client): Homes {
+export function homesOf(client: Client): Homes {
   const known = subscribed.get(client);
   if (known) return known;
   const [homes, setHomes] = createStore<Homes>({});

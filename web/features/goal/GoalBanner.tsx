@@ -8,7 +8,9 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { formatCount } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
+import { useDevices } from "../devices/runners.ts";
 import { useObjections } from "../elsewhere/home.ts";
+import { continueOnRunner } from "../handover/open.ts";
 import styles from "./GoalBanner.module.css";
 
 const TONES = {
@@ -26,6 +28,13 @@ export function GoalBanner(props: { session: SessionSummary; goal: Goal }): JSX.
   const text = t.control.goal;
   const objections = useObjections(() => props.session.id);
   const used = (): number => tokensUsed(props.goal, props.session.spending);
+  const devices = useDevices();
+
+  function canMove(): boolean {
+    const { elsewhere, handover } = props.session;
+    const hasRunner = devices.runners?.some(({ rights }) => rights.includes("shell")) ?? false;
+    return hasRunner && !props.goal.finished && !elsewhere && !handover;
+  }
 
   function state(): keyof typeof TONES {
     const { finished, wrapUpAt } = props.goal;
@@ -60,6 +69,11 @@ export function GoalBanner(props: { session: SessionSummary; goal: Goal }): JSX.
         </Show>
         <Button size="sm" variant="ghost" onClick={() => submit("goal.end")}>
           {text.end}
+        </Button>
+      </Show>
+      <Show when={canMove()}>
+        <Button size="sm" variant="ghost" onClick={() => continueOnRunner(props.session)}>
+          {t.handover.continue}
         </Button>
       </Show>
       <Show when={props.goal.budget}>

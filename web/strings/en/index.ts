@@ -13,6 +13,7 @@ import { corrections } from "./corrections.ts";
 import { elsewhere } from "./elsewhere.ts";
 import { engine } from "./engine.ts";
 import { files } from "./files.ts";
+import { handover } from "./handover.ts";
 import { hooks } from "./hooks.ts";
 import { backup, imports } from "./imports.ts";
 import { onDevice, signIn } from "./keyless.ts";
@@ -55,6 +56,7 @@ export const en = {
   elsewhere,
   engine,
   files,
+  handover,
   hooks,
   imports,
   backup,

@@ -18,6 +18,8 @@ import type { RunnerRecord } from "./register.ts";
 export const BRIEF_WAIT_MS = 3000;
 const PROBE_MS = 5000;
 
+export type Callee = Pick<Peer, "call" | "close">;
+
 export interface Asking extends CallOptions {
   /** Ends the wait for a runner that is away. Without it, the wait is brief. */
   patience?: AbortSignal;
@@ -25,7 +27,7 @@ export interface Asking extends CallOptions {
 
 /** One call on one connection, checked against the method's schema. */
 export async function ask<Name extends RunnerMethod>(
-  peer: Peer,
+  peer: Callee,
   method: Name,
   input: RunnerInput<Name>,
   options?: CallOptions,
@@ -104,7 +106,7 @@ export class Connection {
   }
 
   async persist<Value>(
-    work: (peer: Peer) => Promise<Value>,
+    work: (peer: Callee) => Promise<Value>,
     patience?: AbortSignal,
   ): Promise<Value> {
     const link = await this.#link;

@@ -1,34 +1,51 @@
 import { readInvitation } from "../../../relay/link/invitation.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
+import type { Ground } from "../../ports.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { runnerIdOf } from "../../protocol/runner-runtime.ts";
+import { tenancyOf } from "../../state/tenancy.ts";
 import { asFloeError } from "./connection.ts";
+import { DirectConnection } from "./direct-connection.ts";
 import { remoteFetch, remoteWeb } from "./remote-fetch.ts";
 import { RemoteSession } from "./remote-session.ts";
 import { Runners } from "./runners.ts";
 
 /** Pairs with runners, and gives sessions their shells. An engine without a link has none. */
-export function devices({ files, clock, link }: FeatureHost): Feature {
+export function devices(host: FeatureHost): Feature {
+  const { files, clock, link } = host;
   if (!link) return {};
+  const { runner: own } = link;
   const runners = new Runners(files, link);
   const remotes = new Map<string, RemoteSession>();
 
   function remoteOf({ journal, runtime }: LiveSession): RemoteSession | undefined {
-    return runnerIdOf(runtime.id) === undefined ? undefined : remotes.get(journal.summary.id);
+    const isRemote = own !== undefined || runnerIdOf(runtime.id) !== undefined;
+    return isRemote ? remotes.get(journal.summary.id) : undefined;
+  }
+
+  function open(ground: Ground, id?: string): RemoteSession | undefined {
+    if (own) {
+      const tenancy = tenancyOf(host, nameOf(ground.scratchpad));
+      const { workspace, ...place } = own.open(tenancy, ground.workspace, id);
+      const connection = new DirectConnection(place.handle, place.description);
+      return new RemoteSession(connection, { ...ground, workspace }, { files, clock }, place.id);
+    }
+    const runner = runnerIdOf(id);
+    if (runner === undefined) return undefined;
+    return new RemoteSession(runners.connectionTo(runner), ground, { files, clock });
   }
 
   return {
     load: () => runners.load(),
 
     openRuntime(ground, id) {
-      const runner = runnerIdOf(id);
-      if (runner === undefined) return undefined;
-      const remote = new RemoteSession(runners.connectionTo(runner), ground, { files, clock });
-      remotes.set(nameOf(ground.scratchpad), remote);
-      return remote.runtime;
+      const remote = open(ground, id);
+      if (remote) remotes.set(nameOf(ground.scratchpad), remote);
+      return remote?.runtime;
     },
 
-    fetchThrough: (runner) => remoteFetch(runners.connectionTo(runner)),
+    pairedRunners: () => runners.all,
+    fetchThrough: (runner) => (own ? host.fetch : remoteFetch(runners.connectionTo(runner))),
     webThrough(runner) {
       const id =
         runner ??

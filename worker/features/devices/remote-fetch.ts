@@ -3,7 +3,7 @@ import type { Fetch } from "../../ports.ts";
 import { FloeError, toFailure } from "../../protocol/failure.ts";
 import { responseHeadSchema } from "../../protocol/runner.ts";
 import type { SendWeb } from "../../protocol/web.ts";
-import { ask, asFloeError, type Connection } from "./connection.ts";
+import { ask, asFloeError, type Callee, type Connection } from "./connection.ts";
 
 const BODILESS_STATUSES = [204, 205, 304];
 
@@ -36,7 +36,7 @@ export function remoteWeb(connection: Connection): SendWeb {
 function responseOf(
   connection: Connection,
   signal: AbortSignal,
-  call: (peer: Peer, onData: CallOptions["onData"]) => Promise<unknown>,
+  call: (peer: Callee, onData: CallOptions["onData"]) => Promise<unknown>,
 ): Promise<Response> {
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
   const writer = writable.getWriter();

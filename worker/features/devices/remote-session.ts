@@ -22,14 +22,15 @@ export class RemoteSession {
     private readonly connection: Connection,
     private readonly ground: Ground,
     services: { files: Files; clock: Clock },
+    id = runtimeIdOf(connection.record.id),
   ) {
     const session = nameOf(ground.scratchpad);
     const checkout = new Checkout(connection, session, services.files, ground);
-    const { id: runner, description, rights } = connection.record;
+    const { description, rights } = connection.record;
     const { workspace } = ground;
     this.#place = { connection, checkout, session };
     this.runtime = {
-      id: runtimeIdOf(runner),
+      id,
       about: description?.about ?? UNKNOWN_MACHINE,
       get ground() {
         const { path } = checkout;

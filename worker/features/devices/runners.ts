@@ -30,6 +30,10 @@ export class Runners {
     return { type: "devices", runners: [...this.#paired].map(viewOf), code: this.#pairing?.code };
   }
 
+  get all(): Connection[] {
+    return [...this.#paired];
+  }
+
   async load(): Promise<void> {
     const records = await readRunners(this.files);
     this.#saved = JSON.stringify(records);

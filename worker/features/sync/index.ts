@@ -1,6 +1,7 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
 import { drive } from "./drive/index.ts";
 import { answers } from "./answers.ts";
+import { handover } from "./handover/index.ts";
 import { Hub } from "./hub.ts";
 import type { SyncPart } from "./part.ts";
 
@@ -8,6 +9,7 @@ import type { SyncPart } from "./part.ts";
 const PARTS: SyncPart[] = [
   // Each part is one line here.
   drive,
+  handover,
 ];
 
 const hubs = new WeakMap<FeatureHost, Hub>();

@@ -15,6 +15,7 @@ import { importCommands } from "./imports.ts";
 import { knowledgeCommands, knowledgeQueries, type KnowledgeTopic } from "./knowledge.ts";
 import { memoryCommands, memoryQueries } from "./memory.ts";
 import type { HomesTopic } from "./homes.ts";
+import { handoverCommands, handoverQueries } from "./handover.ts";
 import { hookCommands, hookQueries } from "./hooks.ts";
 import { mcpCommands, mcpQueries } from "./mcp.ts";
 import { modelCommands, modelQueries } from "./models.ts";
@@ -58,6 +59,7 @@ export const commands = {
   ...fileCommands,
   ...deviceCommands,
   ...syncCommands,
+  ...handoverCommands,
   ...scheduleCommands,
   ...benchmarkCommands,
   ...optimiseCommands,
@@ -85,6 +87,7 @@ export const queries = {
   ...fileQueries,
   ...deviceQueries,
   ...syncQueries,
+  ...handoverQueries,
   ...webQueries,
   ...traceQueries,
   ...benchmarkQueries,

@@ -90,6 +90,8 @@ const COMMANDS: Table<Commands> = {
   "session.configure": "shell",
   "session.refresh": "shell",
   "session.handOver": "shell",
+  "handover.begin": "shell",
+  "handover.cancel": "shell",
 
   // Each device does these itself, to its own copy.
   "session.fork": "never",
@@ -98,6 +100,12 @@ const COMMANDS: Table<Commands> = {
   "session.create": "never",
   "session.start": "never",
   "screenshot.enable": "never",
+  "handover.equip": "never",
+  "handover.toRunner": "never",
+  "handover.takeBack": "never",
+  "handover.introduce": "never",
+  "handover.unpack": "never",
+  "handover.withdraw": "never",
 };
 
 const QUERIES: Table<Queries> = {
@@ -122,6 +130,9 @@ const QUERIES: Table<Queries> = {
   "session.config": "never",
   "rules.list": "never",
   "screenshot.isEnabled": "never",
+  "handover.luggage": "never",
+  "handover.strangers": "never",
+  "handover.members": "never",
 };
 
 const TOPICS: Record<Topic["name"], Right | "never"> = {
