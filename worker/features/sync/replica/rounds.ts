@@ -1,6 +1,6 @@
 import { type Heads, MailboxError } from "../../../../relay/link/mailbox.ts";
 import { type Failure, toFailure } from "../../../protocol/failure.ts";
-import type { Collection } from "../collection.ts";
+import { type Collection, MAX_ITEM_BYTES } from "../collection.ts";
 import { canWrite } from "../roster/roster.ts";
 import { damageTo, FULL, obstacleIn } from "./problems.ts";
 import { type Means, readLogs } from "./reader.ts";
@@ -10,7 +10,10 @@ import { Writer } from "./writer.ts";
 const STRIKES = 3;
 /** Less waste than this is left alone while there is room. */
 const TOLERATED_BYTES = 4 * 1024 * 1024;
-const CROWDED = 0.8;
+/** With less free room than this, another device may be unable to send. */
+const ELBOW_BYTES = 1.25 * MAX_ITEM_BYTES;
+/** Starting afresh sends all again, so the waste has to be this share of the log. */
+const WORTHWHILE = { roomy: 1 / 2, crowded: 1 / 16 };
 /** Weighing the waste visits every key, so it waits for this much of the quota to be written. */
 const WEIGHING_STEP = 1 / 256;
 
@@ -108,12 +111,14 @@ export class Rounds {
   async #reclaim(writer: Writer, isAsked: boolean): Promise<boolean> {
     const { used, quota } = writer.room;
     const isFull = [...this.#unsent.values()].includes(FULL);
-    const isCrowded = isFull || used > CROWDED * quota;
+    const isCrowded = isFull || quota - used < ELBOW_BYTES;
     const hasMoved = Math.abs(used - this.#weighedAt) > WEIGHING_STEP * quota;
     if (!isAsked && !isCrowded && !hasMoved) return false;
     this.#weighedAt = used;
     const { total, wasted } = writer.waste(this.collections);
-    const enough = isCrowded ? WEIGHING_STEP * quota : Math.max(TOLERATED_BYTES, total / 2);
+    const enough = isCrowded
+      ? Math.max(WEIGHING_STEP * quota, isFull ? 0 : WORTHWHILE.crowded * total)
+      : Math.max(TOLERATED_BYTES, WORTHWHILE.roomy * total);
     if (wasted <= (isAsked ? 0 : enough)) return false;
     this.offerAll();
     await writer.startAfresh();
