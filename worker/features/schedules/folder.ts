@@ -11,7 +11,6 @@ import { parseToml } from "../../state/toml-file.ts";
 import type { Runnable } from "../../state/trust.ts";
 import type { Schedule } from "./format.ts";
 
-export const TRUST_KIND = "schedules";
 export const MAX_FILE_BYTES = 64 * 1024;
 
 export class ScheduleFolder {

@@ -4,7 +4,7 @@ import { toFailure } from "../../protocol/failure.ts";
 import { projectIds } from "../../state/agent.ts";
 import { trustIn, watchTrust } from "../../state/trust-watch.ts";
 import { createCommands } from "./commands.ts";
-import { runnablesInFile, ScheduleFolder, TRUST_KIND } from "./folder.ts";
+import { runnablesInFile, ScheduleFolder } from "./folder.ts";
 import { ProgressStore } from "./progress.ts";
 import prompt from "./prompt.md?raw";
 import type { Parts } from "./scheduler.ts";
@@ -13,12 +13,14 @@ import { unattended } from "./unattended.ts";
 /** Timers stand still while a machine sleeps, and files change without notice. */
 const LONGEST_WAIT_MS = 60_000;
 
+const KIND = "schedules";
+
 type Overview = SchedulesTopic["event"];
 
 /** Prompts that run at set times. An engine that never calls `onStart` fires none. */
 export function schedules(host: FeatureHost): Feature {
   const { files, agent, clock } = host;
-  const { hooks } = watchTrust(host, TRUST_KIND, () => partsOf().folder.runnables());
+  const { hooks } = watchTrust(host, KIND, () => partsOf().folder.runnables());
   const patience = unattended(host);
   const listeners = new Map<(event: Overview) => void, string>();
   let turn: Promise<unknown> = Promise.resolve();
@@ -34,7 +36,7 @@ export function schedules(host: FeatureHost): Feature {
   function partsOf(projectId = agent.projectId): Parts {
     const folder = new ScheduleFolder(files, projectId);
     const progress = new ProgressStore(files, projectId);
-    return { host, folder, progress, trust: trustIn(host, projectId, TRUST_KIND) };
+    return { host, folder, progress, trust: trustIn(host, projectId, KIND) };
   }
 
   async function survey(projectId: string): Promise<Overview> {
@@ -77,7 +79,7 @@ export function schedules(host: FeatureHost): Feature {
     ...hooks,
     ...patience,
     runnables: {
-      kind: TRUST_KIND,
+      kind: KIND,
       inFile: ({ agentId }, { path, text }) => runnablesInFile(agentId, path, text),
     },
 

@@ -3,7 +3,7 @@ import type { ScheduleAddress, ScheduleView } from "../../protocol/client/schedu
 import { attempt, toFailure, unwrap } from "../../protocol/failure.ts";
 import type { Trust } from "../../state/trust.ts";
 import { deliver, isUnderWay } from "./delivery.ts";
-import { keyOf, runnableOf, type ScheduleFolder, TRUST_KIND } from "./folder.ts";
+import { keyOf, runnableOf, type ScheduleFolder } from "./folder.ts";
 import type { Schedule } from "./format.ts";
 import type { Progress, ProgressStore } from "./progress.ts";
 import { DAY_MS, latestSlot, nextSlot } from "./slots.ts";
@@ -68,8 +68,7 @@ async function viewOf(
   const { last, skipped, handled } = progress;
   const next = fields.enabled ? nextSlot(timing, Math.max(now, handled)) : undefined;
   const device = post?.view;
-  const shared = device && { device, runnable: { kind: TRUST_KIND, ...runnable } };
-  const view = { ...address, fields, next, last, skipped, ...shared };
+  const view = { ...address, fields, next, last, skipped, device };
   if (!(device && !device.isSelf ? device.isApproved : isTrusted))
     return { ...view, status: "unapproved" };
   if (!fields.enabled) return { ...view, status: "paused" };

@@ -1,4 +1,7 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
+import { documents } from "./documents/index.ts";
+import { keys } from "./documents/keys/index.ts";
+import { schedulePosts } from "./documents/schedules/index.ts";
 import { drive } from "./drive/index.ts";
 import { answers } from "./answers.ts";
 import { handover } from "./handover/index.ts";
@@ -7,7 +10,10 @@ import type { SyncPart } from "./part.ts";
 
 /** Collections send in the order in which their parts are listed. */
 const PARTS: SyncPart[] = [
-  // Each part is one line here.
+  // Agents come ahead of the conversations that need them.
+  documents,
+  keys,
+  schedulePosts,
   drive,
   handover,
 ];

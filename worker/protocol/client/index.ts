@@ -8,6 +8,13 @@ import { benchmarkCommands, benchmarkQueries, type BenchmarksTopic } from "./ben
 import { deviceCommands, deviceQueries, type DevicesTopic } from "./devices.ts";
 import { correctionCommands, correctionQueries } from "./corrections.ts";
 import { composerCommands, composerQueries } from "./composer.ts";
+import {
+  conflictCommands,
+  conflictQueries,
+  type ConflictsTopic,
+  keyCommands,
+  type KeysTopic,
+} from "./conflicts.ts";
 import { controlCommands, controlQueries } from "./control.ts";
 import { extensionCommands, extensionQueries } from "./extensions.ts";
 import { fileCommands, fileQueries } from "./files.ts";
@@ -26,7 +33,12 @@ import { perProject } from "./place.ts";
 import { processCommands, type ProcessesTopic } from "./processes.ts";
 import { runtimeCommands, type RuntimesTopic } from "./runtimes.ts";
 import { rewindCommands, rewindQueries } from "./rewind.ts";
-import { scheduleCommands, type ScheduleDelivered, type SchedulesTopic } from "./schedules.ts";
+import {
+  scheduleCommands,
+  scheduleMoveCommands,
+  type ScheduleDelivered,
+  type SchedulesTopic,
+} from "./schedules.ts";
 import { sessionCommands, sessionQueries } from "./sessions.ts";
 import { skillCommands, skillQueries } from "./skills.ts";
 import { syncCommands, syncQueries, type SyncTopic } from "./sync.ts";
@@ -60,7 +72,10 @@ export const commands = {
   ...deviceCommands,
   ...syncCommands,
   ...handoverCommands,
+  ...conflictCommands,
+  ...keyCommands,
   ...scheduleCommands,
+  ...scheduleMoveCommands,
   ...benchmarkCommands,
   ...optimiseCommands,
   ...webCommands,
@@ -87,6 +102,7 @@ export const queries = {
   ...fileQueries,
   ...deviceQueries,
   ...syncQueries,
+  ...conflictQueries,
   ...handoverQueries,
   ...webQueries,
   ...traceQueries,
@@ -126,8 +142,10 @@ export type SessionEvent =
 interface Topics {
   app: { key: unknown; event: AppEvent };
   benchmarks: BenchmarksTopic;
+  conflicts: ConflictsTopic;
   devices: DevicesTopic;
   homes: HomesTopic;
+  keys: KeysTopic;
   knowledge: KnowledgeTopic;
   optimisations: OptimisationsTopic;
   processes: ProcessesTopic;

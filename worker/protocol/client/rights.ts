@@ -143,8 +143,10 @@ const TOPICS: Record<Topic["name"], Right | "never"> = {
   terminal: "shell",
 
   benchmarks: "never",
+  conflicts: "never",
   devices: "never",
   homes: "never",
+  keys: "never",
   knowledge: "never",
   optimisations: "never",
   runtimes: "never",

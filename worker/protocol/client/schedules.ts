@@ -58,8 +58,6 @@ export interface ScheduleView extends ScheduleAddress {
   skipped?: z.output<typeof skipSchema>;
   /** Set where devices sync. `status` then speaks of that device. */
   device?: ScheduleDevice;
-  /** What a runner is told to approve. */
-  runnable?: { kind: string; key: string; content: string };
 }
 
 /** A run's prompt has reached a session, where it may wait behind another task. */

@@ -1,8 +1,7 @@
 declare module "diff3" {
-  /** A region without `ok` is a conflict. */
   export default function diff3(
     ours: string[],
     base: string[],
     theirs: string[],
-  ): { ok?: string[] }[];
+  ): { ok?: string[]; conflict?: { a: string[]; b: string[] } }[];
 }

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { randomBytes } from "../../../../../relay/link/bytes.ts";
+import { readVault, updateVault } from "../../../../state/vault.ts";
+import { linkKeyOf } from "../../crypto.ts";
+import { startSpace } from "../../testing/space-rig.ts";
+import { agent, glance } from "../testing/desk.ts";
+import { openParcel, sealParcel } from "./parcel.ts";
+import { readSecrets } from "./slots.ts";
+
+const setVault = (device, values) =>
+  updateVault(device.files, agent, (vault) => ({ ...vault, ...values }));
+const secretsOf = async (device) => [...(await readSecrets(device.files)).values()].sort();
+
+test("only the device that a parcel is sealed to can open it", async () => {
+  const [chosen, other] = [randomBytes(32), randomBytes(32)];
+  const parcel = [{ slot: "a", value: "x".repeat(500_000) }];
+  const sealed = await sealParcel(await linkKeyOf(chosen), parcel);
+  expect(await openParcel(chosen, sealed)).toEqual(parcel);
+  expect(await openParcel(other, sealed)).toBeUndefined();
+  expect(await openParcel(chosen, sealed.slice(0, -1))).toBeUndefined();
+});
+
+test("keys reach only the chosen device, replace none of its own, and can be taken back", async () => {
+  const { devices, settle } = await startSpace([{}, {}, { rights: ["view", "chat"] }]);
+  const [laptop, phone, tablet] = devices;
+  await laptop.sync("model.save", {
+    provider: "custom",
+    model_id: "x",
+    base_url: "https://llm.test/v1",
+    api_key: "model",
+  });
+  await laptop.sync("web.setSearch", { search: { provider: "tavily", api_key: "search" } });
+  await setVault(laptop, { TOKEN: "token", BOTH: "laptop's" });
+  await setVault(phone, { BOTH: "phone's" });
+  await settle();
+  expect(await secretsOf(phone)).toEqual(["phone's"]);
+
+  const refused = await laptop.engine.submit("sync.sendKeys", { to: tablet.deviceId, sends: true });
+  expect(refused).toMatchObject({ error: { code: "forbidden" } });
+  await laptop.sync("sync.sendKeys", { to: phone.deviceId, sends: true });
+  await settle();
+  expect(await secretsOf(phone)).toEqual(["model", "phone's", "search", "token"]);
+  expect(await secretsOf(tablet)).toEqual([]);
+  expect((await glance(phone, "keys")).received).toEqual([{ from: laptop.deviceId, count: 3 }]);
+
+  await laptop.restart();
+  await setVault(laptop, { TOKEN: "renewed" });
+  await settle();
+  expect(await readVault(phone.files, agent)).toEqual({ TOKEN: "renewed", BOTH: "phone's" });
+
+  await phone.sync("sync.sendKeys", { to: laptop.deviceId, sends: true });
+  await setVault(phone, { TOKEN: "renewed on the phone", SPARE: "spare" });
+  await settle();
+  expect(await readVault(laptop.files, agent)).toEqual({
+    TOKEN: "renewed on the phone",
+    BOTH: "laptop's",
+    SPARE: "spare",
+  });
+
+  await phone.sync("sync.sendKeys", { to: laptop.deviceId, sends: false });
+  await settle();
+  expect(await readVault(laptop.files, agent)).not.toHaveProperty("SPARE");
+  expect(await readVault(phone.files, agent)).toHaveProperty("TOKEN", "renewed on the phone");
+});
