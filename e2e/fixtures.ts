@@ -99,7 +99,8 @@ export const test = base.extend<Fixtures>({
 
   problems: [
     async ({ context }, use) => {
-      const problems = await watchForProblems(context);
+      const problems: string[] = [];
+      await watchForProblems(context, problems);
       await use(problems);
       expect(problems, "page errors, CSP violations and requests to outside hosts").toEqual([]);
     },
@@ -148,8 +149,17 @@ function redirectContainer({ url, on }: { url: string; on: boolean }): void {
   if (!on) localStorage.setItem("floe.v1.webcontainer", "off");
 }
 
-async function watchForProblems(context: BrowserContext): Promise<string[]> {
-  const problems: string[] = [];
+/** Treats a further browser profile as the test's own is treated, with WebContainer off. */
+export async function prepareProfile(
+  context: BrowserContext,
+  { url }: StandInService,
+  problems: string[],
+): Promise<void> {
+  await context.addInitScript(redirectContainer, { url, on: false });
+  await watchForProblems(context, problems);
+}
+
+async function watchForProblems(context: BrowserContext, problems: string[]): Promise<void> {
   context.on("weberror", (event) => problems.push(event.error().stack || event.error().message));
   context.on("request", (request) => {
     const { protocol, hostname } = new URL(request.url());
@@ -164,5 +174,4 @@ async function watchForProblems(context: BrowserContext): Promise<string[]> {
       reportError(new Error(`CSP violation: ${event.effectiveDirective} ${event.blockedURI}`));
     });
   });
-  return problems;
 }

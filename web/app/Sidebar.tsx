@@ -5,6 +5,7 @@ import X from "lucide-solid/icons/x";
 import { createMemo, For, lazy, Show, Suspense, type JSX } from "solid-js";
 import { useEngine } from "../client/engine.ts";
 import { Conversations } from "../features/conversations/Conversations.tsx";
+import { useSync } from "../features/sync/space.ts";
 import { t } from "../strings/index.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { classes } from "../ui/classes.ts";
@@ -15,17 +16,22 @@ import { navigation } from "./navigation.ts";
 import styles from "./Sidebar.module.css";
 
 const ProjectSwitch = lazy(() => import("../features/agents/ProjectSwitch.tsx"));
+const SyncStatus = lazy(() => import("../features/sync/SyncStatus.tsx"));
 
 /** A row here costs the conversations one, so the other pages share a menu. */
 const PINNED = ["/agents", "/models", "/settings"];
 
 export function Sidebar(): JSX.Element {
   const { sessions } = useEngine();
+  const syncing = useSync();
   return (
     <>
       <div class={styles.brand}>
         <Logo size={22} />
-        {t.common.appName}
+        <span class={styles.name}>{t.common.appName}</span>
+        <Suspense>
+          <Show when={syncing.space}>{(space) => <SyncStatus space={space()} />}</Show>
+        </Suspense>
         <IconButton
           class={styles.close}
           icon={X}

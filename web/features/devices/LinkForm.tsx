@@ -1,5 +1,6 @@
 import { useNavigate } from "@solidjs/router";
 import { createSignal, type JSX } from "solid-js";
+import { fragmentIn } from "../../../worker/protocol/sync-link.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -7,6 +8,7 @@ import { CopyButton } from "../../ui/CopyButton.tsx";
 import { Field, Input } from "../../ui/Field.tsx";
 import { Section } from "../../ui/Page.tsx";
 import styles from "./Devices.module.css";
+import { readLink } from "./link-kinds.ts";
 
 /** How to get a link, and a place to paste one: an installed app is not always offered links. */
 export function LinkForm(): JSX.Element {
@@ -18,8 +20,8 @@ export function LinkForm(): JSX.Element {
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    const fragment = link().replace(/^[^#]*#|\s/g, "");
-    const read = await client.query("runner.readLink", { link: fragment });
+    const fragment = fragmentIn(link());
+    const read = await readLink(client, fragment, "runner");
     if (read.ok) navigate(`/pair#${fragment}`);
     else setProblem(read.error.message);
   }

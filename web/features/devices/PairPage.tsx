@@ -1,8 +1,8 @@
 import { useLocation, useNavigate } from "@solidjs/router";
-import Laptop from "lucide-solid/icons/laptop";
 import Lock from "lucide-solid/icons/lock";
-import { createEffect, createSignal, type JSX, onCleanup, onMount, Show } from "solid-js";
+import { createEffect, createSignal, type JSX, onCleanup, onMount, Show, untrack } from "solid-js";
 import type { Failure } from "../../../worker/protocol/failure.ts";
+import { isSyncLink } from "../../../worker/protocol/sync-link.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
@@ -11,11 +11,11 @@ import { Field, Input } from "../../ui/Field.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
 import { toast } from "../../ui/toast.ts";
-import { chooseRunner } from "./choice.ts";
 import { suggestDeviceName } from "./device-name.ts";
+import { readLink } from "./link-kinds.ts";
 import { LinkForm } from "./LinkForm.tsx";
 import styles from "./Pair.module.css";
-import { useDevices } from "./runners.ts";
+import { type Pairing, withBrowser, withRunner } from "./pairings.ts";
 
 /** After these the link is of no more use. */
 const SPENT = /^(invitation_|declined$|link_version$)/;
@@ -33,42 +33,44 @@ export default function PairPage(): JSX.Element {
   });
 
   return (
-    <Page title={t.devices.pair.title}>
+    <Page title={isSyncLink(link()?.text ?? "") ? t.sync.join.title : t.devices.pair.title}>
       <Show when={link()} keyed fallback={<LinkForm />}>
-        {({ text }) => <Invitation link={text} />}
+        {({ text }) => (
+          <Invitation
+            link={text}
+            pairing={isSyncLink(text) ? withBrowser(text) : withRunner(text)}
+          />
+        )}
       </Show>
     </Page>
   );
 }
 
-function Invitation(props: { link: string }): JSX.Element {
-  const say = t.devices.pair;
+function Invitation(props: { link: string; pairing: Pairing }): JSX.Element {
+  const { say, icon: Mark, ...pairing } = untrack(() => props.pairing);
   const { client } = useEngine();
   const navigate = useNavigate();
-  const devices = useDevices();
   const [name, setName] = createSignal(suggestDeviceName(navigator.userAgent));
   const [relay, setRelay] = createSignal<string>();
   const [failure, setFailure] = createSignal<Failure>();
   const [isPairing, setPairing] = createSignal(false);
   const isSpent = (): boolean => SPENT.test(failure()?.code ?? "");
-  const cancel = (): void => void client.submit("runner.cancelPairing", {});
 
-  onCleanup(() => isPairing() && cancel());
+  onCleanup(() => isPairing() && pairing.cancel());
   onMount(() => {
-    void client
-      .query("runner.readLink", { link: props.link })
-      .then((read) => (read.ok ? setRelay(read.value.relay) : setFailure(read.error)));
+    void readLink(client, props.link, "runner").then((read) =>
+      read.ok ? setRelay(read.value.relay) : setFailure(read.error),
+    );
   });
 
   async function pair(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     setFailure(undefined);
     setPairing(true);
-    const result = await client.submit("runner.pair", { link: props.link, name: name() });
+    const result = await pairing.pair(name());
     setPairing(false);
     if (result.ok) {
-      chooseRunner(result.value);
-      toast(say.done(result.value.name));
+      toast(say.done(result.value));
       navigate("/", { replace: true });
     } else if (result.error.code !== "cancelled") {
       setFailure(result.error);
@@ -86,12 +88,15 @@ function Invitation(props: { link: string }): JSX.Element {
           </Callout>
         )}
       </Show>
-      <Show when={!isSpent()} fallback={<LinkForm />}>
+      <Show when={!isSpent()} fallback={<pairing.Retry />}>
         <form class={styles.card} onSubmit={(event) => void pair(event)}>
-          <Laptop class={styles.mark} />
+          <Mark class={styles.mark} />
           <h2>{say.question}</h2>
           <p>{say.text}</p>
-          <Show when={!isPairing()} fallback={<Approval code={devices.code} onCancel={cancel} />}>
+          <Show
+            when={!isPairing()}
+            fallback={<Approval say={say} code={pairing.code()} onCancel={pairing.cancel} />}
+          >
             <Field label={say.name} hint={say.nameHint}>
               {(control) => (
                 <Input
@@ -125,19 +130,22 @@ function Invitation(props: { link: string }): JSX.Element {
   );
 }
 
-function Approval(props: { code?: string; onCancel: () => void }): JSX.Element {
-  const say = t.devices.pair;
+function Approval(props: {
+  say: Pairing["say"];
+  code?: string;
+  onCancel: () => void;
+}): JSX.Element {
   return (
     <div class={styles.approval} aria-live="polite">
       <Show when={props.code}>
         {(code) => (
-          <output class={styles.code} aria-label={say.code}>
+          <output class={styles.code} aria-label={props.say.code}>
             {code().slice(0, 3)} {code().slice(3)}
           </output>
         )}
       </Show>
       <p>
-        <Spinner /> {props.code ? say.compare : say.reaching}
+        <Spinner /> {props.code ? props.say.compare : props.say.reaching}
       </p>
       <Button
         ref={(button) => queueMicrotask(() => button.focus())}

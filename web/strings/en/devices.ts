@@ -1,13 +1,9 @@
 export const devices = {
   title: "Devices",
-  empty: {
-    title: "Give the agent a real shell",
-    text: "Pair a computer, and the agent can edit and test the projects on its disk, from this browser or your phone. All that passes between the two is encrypted end to end.",
-  },
   runners: "Runners",
   add: {
     title: "Pair a runner",
-    text: "Run this on the computer that has your project, then open the link that it prints.",
+    text: "A runner gives the agent a real shell, and goes on with every tab closed. Run this on the computer that has your project, then open the link that it prints.",
     command: "floe pair ~/project",
     copy: "Copy the command",
     link: "Pairing link",

@@ -33,6 +33,7 @@ import { schedules } from "./schedules.ts";
 import { settings } from "./settings.ts";
 import { shell } from "./shell.ts";
 import { skills } from "./skills.ts";
+import { sync } from "./sync.ts";
 import { terminal } from "./terminal.ts";
 import { traces, usage } from "./traces.ts";
 import { transcript } from "./transcript.ts";
@@ -78,6 +79,7 @@ export const en = {
   settings,
   shell,
   skills,
+  sync,
   terminal,
   traces,
   transcript,

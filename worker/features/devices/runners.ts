@@ -150,5 +150,6 @@ export class Runners {
 function viewOf({ record, status }: Connection): RunnerView {
   const { id, name, rights, description } = record;
   const { folders = [], confined = false } = description ?? {};
-  return { id, name, relay: new URL(record.relay).host, status, rights, folders, confined };
+  const relay = { relay: new URL(record.relay).host, relayAddress: record.relay };
+  return { id, name, ...relay, status, rights, folders, confined };
 }

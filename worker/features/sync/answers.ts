@@ -1,9 +1,29 @@
 import { describe } from "../../../relay/link/error.ts";
+import { relayAddress } from "../../../relay/link/invitation.ts";
 import type { Feature } from "../../feature.ts";
-import { FloeError } from "../../protocol/failure.ts";
+import { attempt, FloeError, unwrap } from "../../protocol/failure.ts";
 import { type Hub, loadCore } from "./hub.ts";
 import { readSyncLink } from "./invitation-link.ts";
 import type { Membership } from "./membership.ts";
+import type { Space } from "./part.ts";
+
+/** Other trouble is the space's to show, but a wrong address or pass should not be kept. */
+const WRONG_RELAY = ["away", "refused", "version"];
+
+async function tryRelay(space: Space, takeBack: () => Promise<unknown>): Promise<void> {
+  const flushed = await attempt(() => space.flush());
+  if (flushed.ok || !WRONG_RELAY.includes(flushed.error.code)) return;
+  await takeBack();
+  unwrap(flushed);
+}
+
+function addressOf(relay: string): string {
+  try {
+    return relayAddress(relay);
+  } catch (thrown) {
+    throw new FloeError("bad_relay", describe(thrown).message);
+  }
+}
 
 /** The client protocol's side of the space. */
 export function answers(hub: Hub): Feature {
@@ -24,19 +44,20 @@ export function answers(hub: Hub): Feature {
     onStart: () => void hub.space?.start(),
 
     commands: {
-      async "sync.create"(founding) {
+      async "sync.create"({ relay, ...founding }) {
         if (hub.space) throw new FloeError("in_space", "This device already syncs.");
-        try {
-          await (await hub.ensureSpace(founding)).flush();
-        } catch (thrown) {
-          // Other trouble is the space's to show, but a wrong address or pass should not be kept.
-          const { code, message } = describe(thrown);
-          if (!["bad_relay", "away", "refused", "version"].includes(code) && hub.space) return;
-          await hub.leave();
-          throw new FloeError(code, message);
-        }
+        const made = await hub.ensureSpace({ ...founding, relay: addressOf(relay) });
+        await tryRelay(made, () => hub.leave());
       },
-      "sync.invite": () => space().start().room.invite(),
+      async "sync.changeRelay"({ relay, pass }) {
+        const before = space().group.standing.welcome;
+        const moved = await hub.changeRelay({ relay: addressOf(relay), pass });
+        await tryRelay(moved, () => hub.changeRelay(before));
+      },
+      "sync.invite": ({ relay }) =>
+        space()
+          .start()
+          .room.invite(relay && addressOf(relay)),
       "sync.answer": (answer) => space().start().room.answer(answer),
 
       async "sync.join"({ link, name }) {

@@ -10,6 +10,8 @@ import type { Membership, Surroundings } from "./membership.ts";
 import type { Space, Sync } from "./part.ts";
 import { forgetMembership, readMembership, writeMembership } from "./stored.ts";
 
+const NOWHERE = { relay: "", relayAddress: "", members: [] };
+
 /** All but this file and its few imports is loaded only once there is a space. */
 export const loadCore = (): Promise<typeof import("./membership.ts")> => import("./membership.ts");
 
@@ -115,6 +117,18 @@ export class Hub implements Sync {
     });
   }
 
+  changeRelay({ relay, pass }: Pick<Welcome, "relay" | "pass">): Promise<Space> {
+    return this.#inTurn(async () => {
+      const { space } = this;
+      if (!space) throw new FloeError("no_space", "This device does not sync with others.");
+      const welcome = { ...space.group.membership, relay, pass };
+      const next = await this.#open(welcome);
+      await writeMembership(this.host.files, welcome);
+      await space.close();
+      return this.#start(next);
+    });
+  }
+
   /** A device that is alone in its space loses nothing by going to another. */
   checkIsFree(): void {
     if ((this.space?.members.length ?? 0) <= 1) return;
@@ -166,8 +180,12 @@ export class Hub implements Sync {
     await this.membership?.close();
     await forgetMembership(this.host.files);
     await writeMembership(this.host.files, welcome);
-    this.#set(next);
+    return this.#start(next);
+  }
+
+  #start(next: Membership): Membership {
     next.start();
+    this.#set(next);
     return next;
   }
 
@@ -185,18 +203,18 @@ export class Hub implements Sync {
   }
 
   #view(): SpaceView | undefined {
-    if (this.#fault) return { relay: "", members: [], state: "removed", problems: [this.#fault] };
+    if (this.#fault) return { ...NOWHERE, state: "removed", problems: [this.#fault] };
     if (!this.membership) return undefined;
     const { status, members, self, link } = this.membership;
-    const relay = new URL(link.relay).host;
-    if (status.state === "removed") return { ...status, relay, members: [] };
+    if (status.state === "removed") return { ...status, ...NOWHERE };
     const flags = [...this.#flags.values()].filter((flag) => flag !== undefined);
     const views = members.map(({ id, name, kind, rights }): MemberView => {
       return { id, name, kind, rights, isSelf: id === self.id, online: this.#online.get(id) };
     });
     return {
       ...status,
-      relay,
+      relay: new URL(link.relay).host,
+      relayAddress: link.relay,
       members: views.sort((a, b) => +b.isSelf - +a.isSelf || a.name.localeCompare(b.name)),
       state: flags.length > 0 && status.state !== "offline" ? "attention" : status.state,
       problems: [...status.problems, ...flags],

@@ -56,7 +56,8 @@ export async function askToJoin(joining: Joining): Promise<Welcome> {
       .catch((thrown: unknown) => {
         throw patience.aborted ? new FloeError("dropped", "") : thrown;
       });
-    return welcomeSchema.parse(answer);
+    // The inviter may know the relay by an address that only it can reach.
+    return { ...welcomeSchema.parse(answer), relay: joining.relay };
   } catch (thrown) {
     if (joining.signal.aborted) throw new FloeError("cancelled", "Pairing was cancelled.");
     const { code, message } = describe(thrown);

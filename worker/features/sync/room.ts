@@ -54,10 +54,10 @@ export class Room {
     });
   }
 
-  invite(): InvitationView {
+  invite(relay = this.space.link.relay): InvitationView {
     this.group.checkMayManage();
     this.answer({ rights: [] });
-    const [{ relay }, { room }] = [this.space.link, this.group.self];
+    const { room } = this.group.self;
     const fragment = fragmentOf({ relay, room, secret: this.#host.invitations.issue() });
     const invitation = { fragment, expiresAt: Date.now() + INVITATION_MS };
     this.#show(invitation);

@@ -12,6 +12,7 @@ export interface RunnerView {
   name: string;
   /** The relay's host. */
   relay: string;
+  relayAddress: string;
   status: LinkStatus;
   rights: Right[];
   folders: string[];

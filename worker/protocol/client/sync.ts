@@ -47,6 +47,7 @@ export interface MemberView extends Pick<Member, "id" | "name" | "kind" | "right
 export interface SpaceView {
   /** The relay's host. */
   relay: string;
+  relayAddress: string;
   /** This device comes first. */
   members: MemberView[];
   /** `removed` is final: the device keeps what it had, and may leave or join again. */
@@ -73,20 +74,19 @@ export interface SyncTopic {
 }
 
 const link = z.string().max(4000, "This is too long to be a pairing link.");
+const relay = z.string().max(1000);
+/** `pass` is for a relay whose operator asks for one. */
+const relayChoice = z.object({ relay, pass: z.string().max(256).optional() });
 const nothing = z.object({});
 const member = z.object({ id: z.string() });
 
 export const syncCommands = {
-  /** Makes a space of one device. `pass` is for a relay whose operator asks for one. */
-  "sync.create": takes(
-    z.object({
-      relay: z.string().max(1000),
-      name: nameSchema,
-      pass: z.string().max(256).optional(),
-    }),
-  ).returns(),
-  /** Replaces any invitation that is open. */
-  "sync.invite": takes(nothing).returns<InvitationView>(),
+  /** Makes a space of one device. */
+  "sync.create": takes(relayChoice.extend({ name: nameSchema })).returns(),
+  /** For this device alone. It stays with the old relay unless the new one takes its data. */
+  "sync.changeRelay": takes(relayChoice).returns(),
+  /** Replaces any invitation that is open. `relay` is the address by which the guest reaches it. */
+  "sync.invite": takes(z.object({ relay: relay.optional() })).returns<InvitationView>(),
   /** Answers the invitation's `request`. No rights is a refusal, and also withdraws the link. */
   "sync.answer": takes(z.object({ rights: rightsSchema, name: nameSchema.optional() })).returns(),
   /** Resolves once the inviter has approved and this device is a member. */

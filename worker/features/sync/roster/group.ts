@@ -73,6 +73,10 @@ export class Group {
     return [...new Map(all.map((member) => [member.id, member])).values()];
   }
 
+  get membership(): Welcome {
+    return this.#membership(this.roster);
+  }
+
   keyOf = (id: string): SyncKey | undefined => {
     const { rosterKey, keyring } = this.standing;
     return id === rosterKey.id ? rosterKey : keyring.get(id);
@@ -106,7 +110,7 @@ export class Group {
       }
       return [...this.#revocationsOf(id), { type: "admit", member: { ...applicant, id, rights } }];
     });
-    return { ...this.#membership(this.roster), secret };
+    return { ...this.membership, secret };
   }
 
   revoke(id: string): Promise<void> {
