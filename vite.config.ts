@@ -34,6 +34,7 @@ const site: UserConfig = {
 
 const node: UserConfig = {
   publicDir: false,
+  define: { FLOE_BUILD_DATE: JSON.stringify(new Date().toISOString().slice(0, 10)) },
   // An installed Floe has no development packages, so any that it uses are bundled.
   ssr: { noExternal: Object.keys(manifest.devDependencies) },
   build: {

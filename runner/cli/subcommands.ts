@@ -54,6 +54,7 @@ export const SUBCOMMANDS: Subcommand[] = [
     summary: "run benchmarks and compare their scores",
     load: () => import("./bench/index.ts"),
   },
+  { name: "server", summary: "serve the engine's HTTP API", load: () => import("./server.ts") },
   { name: "web", summary: "serve the app, with a relay", load: () => import("./web.ts") },
   {
     name: "pair",

@@ -23,6 +23,8 @@ export function createSessionQueries(
   return {
     "session.list": () => sessions.summaries,
 
+    "session.get": ({ sessionId }) => sessions.get(sessionId).published,
+
     "session.defaults": async ({ runtime, ...named }) =>
       defaultSettings(services, { runtime, agent: await chosenAgent(services, named) }),
 

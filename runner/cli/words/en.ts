@@ -183,6 +183,13 @@ export const en = {
     nobodyToAsk: "There is no terminal to ask on. Pass --yes to approve.",
     approved: "Approved.",
   },
+  server: {
+    running: (url: string) => `The API is running at ${url}/api (Ctrl+C stops it)`,
+    password: (password: string) =>
+      `Log in as admin with this password, shown only once: ${password}`,
+    exposed:
+      "Other machines can reach it over plain HTTP. Put it behind TLS, and pass --public-url.",
+  },
   export: {
     nameOne: "Name the sessions to export, or else pass --agent.",
     onlyBundles: "Only a bundle holds checkpoints and agent files.",

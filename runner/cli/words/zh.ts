@@ -181,6 +181,11 @@ export const zh: Words = {
     nobodyToAsk: "没有可供询问的终端。加上 --yes 即可批准。",
     approved: "已批准。",
   },
+  server: {
+    running: (url) => `API 正在 ${url}/api 运行（按 Ctrl+C 停止）`,
+    password: (password) => `请用 admin 和此密码登录（仅显示一次）：${password}`,
+    exposed: "其他机器可以通过明文 HTTP 访问它。请在前面加上 TLS，并传入 --public-url。",
+  },
   export: {
     nameOne: "请指定要导出的会话，或改用 --agent。",
     onlyBundles: "只有会话包才能包含检查点和智能体文件。",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ClientType, ModelFailure, ModelRef, Pricing } from "../model.ts";
 import { takes } from "./operation.ts";
+import { inProject } from "./place.ts";
 
 /** A provider that Floe knows how to reach. */
 export interface Preset {
@@ -130,7 +131,7 @@ export const modelCommands = {
 };
 
 export const modelQueries = {
-  "model.list": takes(z.object({})).returns<ModelView[]>(),
+  "model.list": takes(inProject).returns<ModelView[]>(),
   "model.embedding": takes(z.object({})).returns<ModelView | undefined>(),
   "model.presets": takes(z.object({})).returns<Preset[]>(),
   /** A preset's models from the built-in table, with no request. */

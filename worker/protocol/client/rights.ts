@@ -124,6 +124,7 @@ const QUERIES: Table<Queries> = {
   "rewind.preview": "shell",
 
   "session.list": "never",
+  "session.get": "never",
   "session.defaults": "never",
   "session.search": "never",
   "session.export": "never",

@@ -105,6 +105,7 @@ export interface SearchHit {
 
 export const sessionQueries = {
   "session.list": takes(z.object({})).returns<SessionSummary[]>(),
+  "session.get": takes(session).returns<SessionSummary>(),
   "session.defaults": takes(forAgent.extend({ runtime })).returns<
     Pick<SessionSettings, "approval_mode" | "thinking_level"> & { model?: ModelRef }
   >(),
