@@ -43,6 +43,7 @@ export const routes: RouteDefinition[] = [
   { path: "/usage", component: lazy(() => import("../features/usage/UsagePage.tsx")) },
   { path: "/skills", component: lazy(() => import("../features/skills/SkillsPage.tsx")) },
   { path: "/devices", component: lazy(() => import("../features/devices/DevicesPage.tsx")) },
+  { path: "/conflicts", component: lazy(() => import("../features/conflicts/ConflictsPage.tsx")) },
   { path: "/mcp/callback", component: lazy(() => import("../features/mcp/CallbackPage.tsx")) },
   { path: "/pair", component: lazy(() => import("../features/devices/PairPage.tsx")) },
   { path: "/import", component: lazy(() => import("../features/import/ImportPage.tsx")) },

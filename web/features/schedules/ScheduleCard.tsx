@@ -1,11 +1,13 @@
 import { A, useNavigate } from "@solidjs/router";
+import Laptop from "lucide-solid/icons/laptop";
 import Pause from "lucide-solid/icons/pause";
 import Pencil from "lucide-solid/icons/pencil";
 import Play from "lucide-solid/icons/play";
+import Server from "lucide-solid/icons/server";
 import Trash from "lucide-solid/icons/trash";
 import Zap from "lucide-solid/icons/zap";
 import { Show, type JSX } from "solid-js";
-import type { ScheduleView } from "../../../worker/protocol/client/schedules.ts";
+import type { ScheduleDevice, ScheduleView } from "../../../worker/protocol/client/schedules.ts";
 import { useEngine } from "../../client/engine.ts";
 import type { Workspaces } from "../../client/workspaces.ts";
 import { t } from "../../strings/index.ts";
@@ -15,6 +17,8 @@ import { Callout } from "../../ui/Callout.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { revealHidden } from "../../ui/plain-text.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { DeviceNotes } from "./DeviceNotes.tsx";
+import { moveHere, moveToRunner } from "./moving.ts";
 import styles from "./Schedules.module.css";
 import { completed, formatTime, rhythmOf } from "./wording.ts";
 
@@ -39,6 +43,9 @@ export function ScheduleCard(props: CardProps): JSX.Element {
   const { client } = useEngine();
   const navigate = useNavigate();
 
+  const elsewhere = (): ScheduleDevice | undefined =>
+    props.schedule.device?.isSelf === false ? props.schedule.device : undefined;
+
   function save(changes: { enabled?: boolean } = {}): void {
     const { agentId, name, fields } = props.schedule;
     const input = { agentId, name, fields: completed({ ...fields, ...changes }) };
@@ -52,6 +59,20 @@ export function ScheduleCard(props: CardProps): JSX.Element {
     else toast(result.error.message, { tone: "danger" });
   }
 
+  /** One that continues a conversation moves with that. */
+  function moves(): MenuItem[] {
+    const { schedule } = props;
+    if (schedule.fields.session_id || schedule.device?.canMove === false) return [];
+    const { runHere, toRunner } = text.device;
+    const here = { label: runHere, icon: Laptop, onSelect: () => void moveHere(client, schedule) };
+    const away = {
+      label: toRunner,
+      icon: Server,
+      onSelect: () => void moveToRunner(client, schedule),
+    };
+    return [...(elsewhere() ? [here] : []), ...(schedule.device?.kind === "runner" ? [] : [away])];
+  }
+
   function actions(): MenuItem[] {
     const { status, fields } = props.schedule;
     const always = [
@@ -63,7 +84,8 @@ export function ScheduleCard(props: CardProps): JSX.Element {
     const toggle = fields.enabled
       ? { label: text.pause, icon: Pause, onSelect: () => save({ enabled: false }) }
       : { label: text.resume, icon: Play, onSelect: () => save({ enabled: true }) };
-    return [{ label: text.runNow, icon: Zap, onSelect: () => void runNow() }, toggle, ...always];
+    const run = { label: text.runNow, icon: Zap, onSelect: () => void runNow() };
+    return [...(elsewhere() ? [] : [run]), toggle, ...moves(), ...always];
   }
 
   return (
@@ -94,7 +116,10 @@ export function ScheduleCard(props: CardProps): JSX.Element {
           </Callout>
         )}
       </Show>
-      <Show when={props.schedule.status === "unapproved"}>
+      <Show when={elsewhere()}>
+        {(device) => <DeviceNotes schedule={props.schedule} device={device()} />}
+      </Show>
+      <Show when={props.schedule.status === "unapproved" && !elsewhere()}>
         <Callout
           tone="warning"
           actions={
@@ -114,6 +139,9 @@ function Facts(props: Pick<CardProps, "schedule" | "workspaces">): JSX.Element {
   const text = t.schedules;
   const { sessions } = useEngine();
   const time = (at: number): string => formatTime(at, props.schedule.fields.timezone);
+
+  const other = (): string | undefined =>
+    props.schedule.device?.isSelf === false ? props.schedule.device.name : undefined;
 
   function next(): string {
     const { next, status, fields, last } = props.schedule;
@@ -141,7 +169,10 @@ function Facts(props: Pick<CardProps, "schedule" | "workspaces">): JSX.Element {
       <Fact name={text.form.target}>{target()}</Fact>
       <Fact name={text.next}>{next()}</Fact>
       <Fact name={text.last}>
-        <Show when={props.schedule.last} fallback={text.none}>
+        <Show
+          when={!other() && props.schedule.last}
+          fallback={other() ? text.device.lastElsewhere(other() ?? "") : text.none}
+        >
           {(last) => (
             <Show when={sessions.get(last().sessionId ?? "")} fallback={time(last().at)}>
               {(session) => (
@@ -153,6 +184,9 @@ function Facts(props: Pick<CardProps, "schedule" | "workspaces">): JSX.Element {
           )}
         </Show>
       </Fact>
+      <Show when={props.schedule.device}>
+        <Fact name={text.device.fact}>{other() ?? text.device.self}</Fact>
+      </Show>
     </dl>
   );
 }

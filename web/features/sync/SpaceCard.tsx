@@ -6,12 +6,13 @@ import { createSignal, For, Index, type JSX, Show } from "solid-js";
 import type { SpaceView } from "../../../worker/protocol/client/sync.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
-import { Button } from "../../ui/Button.tsx";
+import { Button, ButtonLink } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { formatBytes, formatMoment } from "../../ui/format.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { useConflicts } from "../conflicts/overview.ts";
 import { MemberRow } from "./MemberRow.tsx";
 import { MoveDialog } from "./RelayDialogs.tsx";
 import { StateIcon } from "./StateIcon.tsx";
@@ -20,6 +21,7 @@ import styles from "./Sync.module.css";
 export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.Element {
   const say = t.sync;
   const { client } = useEngine();
+  const documents = useConflicts();
   const [mode, setMode] = createSignal<"leaving" | "moving">();
   const [isBusy, setBusy] = createSignal(false);
   const canManage = (): boolean => props.space.members[0]?.rights.includes("shell") ?? false;
@@ -70,11 +72,35 @@ export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.E
       </div>
       <Index each={props.space.problems}>
         {(problem) => (
-          <Callout class={styles.problem} tone={problem().code === "away" ? "info" : "warning"}>
+          <Callout
+            class={styles.problem}
+            tone={problem().code === "away" ? "info" : "warning"}
+            actions={
+              <Show when={problem().code === "conflicts"}>
+                <ButtonLink size="sm" href="/conflicts">
+                  {t.conflicts.review}
+                </ButtonLink>
+              </Show>
+            }
+          >
             {problem().message} {problem().code === "away" && say.offline}
           </Callout>
         )}
       </Index>
+      <Show when={documents.leftOut?.length}>
+        {(count) => (
+          <Callout
+            class={styles.problem}
+            actions={
+              <ButtonLink size="sm" href="/conflicts">
+                {t.conflicts.seeWhy}
+              </ButtonLink>
+            }
+          >
+            {t.conflicts.leftOutCount(count())}
+          </Callout>
+        )}
+      </Show>
       <ul class={styles.members} aria-label={say.members}>
         <For each={props.space.members}>
           {(member) => <MemberRow member={member} canManage={canManage()} />}

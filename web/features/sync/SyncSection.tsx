@@ -13,6 +13,7 @@ import { Section } from "../../ui/Page.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import { readLink } from "../devices/link-kinds.ts";
 import { InviteDialog } from "./InviteDialog.tsx";
+import { KeyChoices } from "./KeyChoices.tsx";
 import { SetUpDialog } from "./RelayDialogs.tsx";
 import { useSync } from "./space.ts";
 import { SpaceCard } from "./SpaceCard.tsx";
@@ -68,6 +69,7 @@ export function SyncSection(): JSX.Element {
         {(current) => (
           <>
             <SpaceCard space={current()} onAdd={() => setMode("inviting")} />
+            <KeyChoices members={current().members} />
             <Show when={mode() === "inviting"}>
               <InviteDialog
                 space={current()}

@@ -28,7 +28,7 @@ export default function SyncStatus(props: { space: SpaceView }): JSX.Element {
 
   return (
     <A
-      href="/devices"
+      href={props.space.problems[0]?.code === "conflicts" ? "/conflicts" : "/devices"}
       class={styles.status}
       data-state={shown()}
       aria-label={t.sync.status(t.sync.state[shown()])}

@@ -5,6 +5,7 @@ import { changes } from "./changes.ts";
 import { chat } from "./chat.ts";
 import { common } from "./common.ts";
 import { composer } from "./composer.ts";
+import { conflicts } from "./conflicts.ts";
 import { content } from "./content.ts";
 import { control } from "./control.ts";
 import { conversations } from "./conversations.ts";
@@ -49,6 +50,7 @@ export const en = {
   chat,
   common,
   composer,
+  conflicts,
   content,
   control,
   conversations,

@@ -32,7 +32,7 @@ export const schedules = {
     busy: (time: string): string => `The run of ${time} was skipped: the one before had not ended.`,
   },
   unapproved:
-    "An agent or an import wrote this. It does not run until you approve it, and then runs with nobody watching.",
+    "An agent, an import or another device wrote this. It does not run until you approve it, and then runs with nobody watching.",
   overdue: "As soon as it is approved, if less than a day late",
   approve: "Approve",
   actionsFor: (name: string): string => `Actions for ${name}`,
@@ -43,6 +43,24 @@ export const schedules = {
   remove: "Delete",
   removeTitle: (name: string): string => `Delete “${name}”?`,
   removeText: "The conversations of its earlier runs stay.",
+  device: {
+    fact: "Runs on",
+    self: "This device",
+    runHere: "Run on this device",
+    toRunner: "Continue on the runner",
+    approveHere: "Approve and run on this device",
+    lastElsewhere: (device: string): string => `Shown on ${device}`,
+    unapproved: (device: string): string =>
+      `As it reads now, it has not been approved on ${device}, so it does not run.`,
+    moving: (from: string, to: string): string =>
+      `It moves to ${to} as soon as ${from} is online. Until then it runs there.`,
+    gone: (device: string): string =>
+      `${device} no longer syncs, so this schedule is not run here.`,
+    takeOver: "Take over",
+    takeOverTitle: (device: string): string => `Take over without asking ${device}?`,
+    takeOverText: (device: string): string =>
+      `Do this if ${device} is gone for good. If it is only offline, the schedule runs on both devices until it syncs again.`,
+  },
   form: {
     editTitle: (name: string): string => `Edit “${name}”`,
     name: "Name",
