@@ -17,15 +17,22 @@ export async function startRelay(
   const relay = new Relay(options);
   const server = createServer(({ url }, response) => {
     if (url === HEALTH_PATH || url === "/health") {
-      response.writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" });
-      response.end(JSON.stringify(relay.health));
+      const { health } = relay;
+      const headers = { "Content-Type": "application/json", "Cache-Control": "no-store" };
+      response.writeHead(health.ready ? 200 : 503, headers).end(JSON.stringify(health));
+    } else if (url === "/metrics") {
+      // Outside `/relay`, so that a proxy which passes only that keeps it private.
+      response.writeHead(200, { "Content-Type": "text/plain; version=0.0.4" }).end(relay.metrics);
     } else {
       response.writeHead(404, { "Content-Type": "text/plain" });
       response.end("This is a Floe relay. It serves no pages: open the app where it is hosted.\n");
     }
   });
   server.on("upgrade", relay.upgrade);
-  await once(server.listen(options.port, host), "listening");
+  await once(server.listen(options.port, host), "listening").catch(async (cause: unknown) => {
+    await relay.close();
+    throw cause;
+  });
   const { port } = server.address() as AddressInfo;
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`,

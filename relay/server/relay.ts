@@ -1,22 +1,27 @@
-import { createHash } from "node:crypto";
 import { type IncomingMessage, STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import {
   Kind,
   MAX_ENVELOPE_BYTES,
+  reasonOf,
   RELAY_PATH,
   RELAY_VERSION,
   ROOM_BYTES,
   TOKEN_BYTES,
   unseal,
 } from "../envelope.ts";
+import { MAILBOX_VERSION } from "../link/mailbox-wire.ts";
+import type { Cluster } from "./cluster.ts";
+import { dismiss } from "./end.ts";
 import { DEFAULT_LIMITS, type Limits, MINUTE_MS, rateLimit } from "./limits.ts";
-import { Counter } from "./mailbox/counter.ts";
 import { MemoryStore } from "./mailbox/memory-store.ts";
+import { PostOffice } from "./mailbox/post-office.ts";
 import { Spaces } from "./mailbox/spaces.ts";
 import type { Store } from "./mailbox/store.ts";
-import { dismiss, Room } from "./room.ts";
+import { Metrics } from "./metrics.ts";
+import { Rooms } from "./rooms.ts";
+import { nameOf } from "./token.ts";
 
 export const HEALTH_PATH = `${RELAY_PATH}/health`;
 
@@ -29,65 +34,116 @@ export interface RelayOptions {
   allows?: (request: IncomingMessage) => boolean;
   /** Takes a client's address from the last entry of X-Forwarded-For. */
   trustProxy?: boolean;
-  /** Holds the mailbox, in memory by default. The relay closes it. */
+  /** Holds the mailbox, in memory by default. The relay closes it, and the cluster. */
   store?: Store;
+  cluster?: Cluster;
   /** What a client must present to start a new space. */
   pass?: string;
   /** Is told of what the operator should know. */
   report?: (news: string) => void;
 }
 
+/** Anyone may read it, so the reason for a failure goes only to `report`. */
 export interface Health {
   service: "floe-relay";
   version: number;
+  /** Whether it admits clients. */
+  ready: boolean;
   connections: number;
   rooms: number;
+  mailbox: { version: number; store: string; ready: boolean };
 }
 
-/** Routes envelopes between hosts and their guests. Give it an HTTP server's upgrades. */
+/** Routes envelopes between hosts and their guests, and keeps a mailbox. Give it an HTTP server's upgrades. */
 export class Relay {
   readonly spaces: Spaces;
-  readonly #counter: Counter;
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: MAX_ENVELOPE_BYTES });
-  readonly #rooms = new Map<string, Room>();
+  readonly #metrics = new Metrics();
   readonly #silent = new WeakSet<WebSocket>();
   readonly #limits: Limits;
+  readonly #rooms: Rooms;
+  readonly #postOffice: PostOffice;
   readonly #withinRate: (address: string) => boolean;
   readonly #pings: NodeJS.Timeout;
 
   constructor(private readonly options: RelayOptions = {}) {
-    this.#limits = { ...DEFAULT_LIMITS, ...options.limits };
-    this.#withinRate = rateLimit(this.#limits.connectionsPerMinute, MINUTE_MS);
-    this.spaces = new Spaces(options.store ?? new MemoryStore(), this.#limits);
-    this.#counter = new Counter(this.spaces, this.#limits, options);
-    this.#pings = setInterval(() => this.#ping(), this.#limits.pingMs).unref();
+    const { cluster, store = new MemoryStore() } = options;
+    const limits = (this.#limits = { ...DEFAULT_LIMITS, ...options.limits });
+    this.#rooms = new Rooms(limits, cluster);
+    this.spaces = new Spaces(store, limits);
+    this.#postOffice = new PostOffice(this.spaces, { ...options, limits, metrics: this.#metrics });
+    this.#withinRate = rateLimit(limits.connectionsPerMinute, MINUTE_MS);
+    this.#pings = setInterval(() => this.#ping(), limits.pingMs).unref();
+    // A relay that is cut off would hide its hosts from the others, so it sends them to find one.
+    if (cluster) cluster.onLost = () => this.#dismissAll("unavailable");
   }
 
   get health(): Health {
-    const [connections, rooms] = [this.#server.clients.size, this.#rooms.size];
-    return { service: "floe-relay", version: RELAY_VERSION, connections, rooms };
+    const { kind, problem } = this.spaces.store;
+    return {
+      service: "floe-relay",
+      version: RELAY_VERSION,
+      ready: !this.options.cluster?.problem,
+      connections: this.#server.clients.size,
+      rooms: this.#rooms.size,
+      mailbox: { version: MAILBOX_VERSION, store: kind, ready: !problem },
+    };
+  }
+
+  /** In Prometheus's text format. */
+  get metrics(): string {
+    const { ready, connections, rooms, mailbox } = this.health;
+    return this.#metrics.render({
+      floe_relay_up: Number(ready),
+      floe_relay_connections: connections,
+      floe_relay_rooms: rooms,
+      floe_relay_tunnels: this.options.cluster?.tunnels ?? 0,
+      floe_mailbox_up: Number(mailbox.ready),
+      floe_mailbox_bytes: this.spaces.totalBytes,
+      floe_mailbox_limit_bytes: this.#limits.totalBytes,
+    });
   }
 
   readonly upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
     const address = this.#addressOf(request);
     const status = this.#refusal(request, address);
-    const greet = (client: WebSocket): void => this.greet(client, address);
-    if (!status) return this.#server.handleUpgrade(request, socket, head, greet);
+    this.#metrics.add("floe_relay_upgrades_total", { status: status ?? 101 });
+    if (!status) {
+      this.#metrics.meter(request.socket);
+      return this.#server.handleUpgrade(request, socket, head, (one) => this.greet(one, address));
+    }
     socket.on("error", () => socket.destroy());
     const answer = `HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ""}\r\nConnection: close\r\n\r\n`;
     socket.end(answer, () => socket.destroy());
   };
+
+  /** Takes a socket that has just opened. */
+  greet(socket: WebSocket, address: string): void {
+    const deadline = setTimeout(() => dismiss(socket, "no_login"), this.#limits.loginMs);
+    // `ws` has already begun to close the socket, with the code that fits.
+    socket.on("error", () => {});
+    socket.on("pong", () => this.#silent.delete(socket));
+    socket.on("close", (code) => {
+      clearTimeout(deadline);
+      this.#metrics.add("floe_relay_closes_total", { reason: reasonOf(code) ?? "left" });
+    });
+    socket.once("message", (message: Buffer) => {
+      clearTimeout(deadline);
+      if (socket.readyState === socket.OPEN) this.#logIn(socket, message, address);
+    });
+  }
 
   /** Tells every client that the relay is going, so that each reconnects at once. */
   async close(): Promise<void> {
     clearInterval(this.#pings);
     const { clients } = this.#server;
     const closed = new Promise((resolve) => this.#server.close(resolve));
-    clients.forEach((socket) => dismiss(socket, "shutting_down"));
+    this.#dismissAll("shutting_down");
     const impatience = setTimeout(() => clients.forEach((one) => one.terminate()), FAREWELL_MS);
     await closed;
     clearTimeout(impatience);
-    await this.spaces.close();
+    await this.#postOffice.close();
+    await this.options.cluster?.close();
   }
 
   #addressOf({ headers, socket }: IncomingMessage): string {
@@ -103,43 +159,21 @@ export class Relay {
     return this.#server.clients.size >= this.#limits.connections ? 503 : undefined;
   }
 
-  /** Takes a socket that has just opened. */
-  greet(socket: WebSocket, address: string): void {
-    const deadline = setTimeout(() => dismiss(socket, "no_login"), this.#limits.loginMs);
-    // `ws` has already begun to close the socket, with the code that fits.
-    socket.on("error", () => {});
-    socket.on("pong", () => this.#silent.delete(socket));
-    socket.on("close", () => clearTimeout(deadline));
-    socket.once("message", (message: Buffer) => {
-      clearTimeout(deadline);
-      if (socket.readyState === socket.OPEN) this.#logIn(socket, message, address);
-    });
-  }
-
   #logIn(socket: WebSocket, message: Buffer, address: string): void {
+    if (this.options.cluster?.problem) return dismiss(socket, "unavailable");
     const login = unseal(message);
-    if (login?.kind === Kind.mailbox) return this.#counter.admit(socket, login.payload, address);
+    if (login?.kind === Kind.mailbox) return this.#postOffice.admit(socket, login.payload, address);
     if (login?.kind !== Kind.host && login?.kind !== Kind.join) return dismiss(socket, "malformed");
     if (login.payload[0] !== RELAY_VERSION) return dismiss(socket, "relay_version");
     const key = Buffer.from(login.payload.subarray(1));
     const hosts = login.kind === Kind.host;
     if (key.length !== (hosts ? TOKEN_BYTES : ROOM_BYTES)) return dismiss(socket, "malformed");
-    if (hosts) return this.#open(socket, createHash("sha256").update(key).digest());
-
-    const room = this.#rooms.get(key.toString("hex"));
-    if (room) room.admit(socket);
-    else dismiss(socket, "host_absent");
+    if (hosts) this.#rooms.open(nameOf(key), socket);
+    else this.#rooms.join(key.toString("hex"), socket);
   }
 
-  /** A host that comes back replaces its old socket, which may not have been seen to die. */
-  #open(host: WebSocket, digest: Buffer): void {
-    const name = digest.toString("hex", 0, ROOM_BYTES);
-    const room = new Room(host, this.#limits);
-    this.#rooms.get(name)?.close("replaced");
-    this.#rooms.set(name, room);
-    host.on("close", () => {
-      if (this.#rooms.get(name) === room) this.#rooms.delete(name);
-    });
+  #dismissAll(reason: "unavailable" | "shutting_down"): void {
+    for (const socket of this.#server.clients) dismiss(socket, reason);
   }
 
   #ping(): void {

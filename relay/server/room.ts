@@ -1,41 +1,25 @@
-import type { WebSocket } from "ws";
-import {
-  CLOSE_CODES,
-  type CloseReason,
-  Kind,
-  readdress,
-  reasonOf,
-  seal,
-  unseal,
-  viewOf,
-} from "../envelope.ts";
+import { type CloseReason, Kind, readdress, reasonOf, seal, unseal, viewOf } from "../envelope.ts";
+import { dismiss, type End, forward } from "./end.ts";
 import type { Limits } from "./limits.ts";
-
-export function dismiss(socket: WebSocket, reason: CloseReason): void {
-  // A paused socket would never read the answer to its close.
-  socket.resume();
-  socket.close(CLOSE_CODES[reason], reason);
-}
 
 /** A host and its guests. It lasts as long as the host's socket. */
 export class Room {
-  readonly #guests = new Map<number, WebSocket>();
+  readonly #guests = new Map<number, End>();
   #lastGuest = 0;
 
   constructor(
-    private readonly host: WebSocket,
+    private readonly host: End,
     private readonly limits: Limits,
   ) {
-    host.on("message", (message: Buffer) => this.#fromHost(message));
+    host.on("message", (message) => this.#fromHost(message));
     host.on("close", () => this.#guests.forEach((guest) => dismiss(guest, "host_absent")));
-    host.send(seal(Kind.welcome));
   }
 
-  admit(guest: WebSocket): void {
+  admit(guest: End): void {
     if (this.#guests.size >= this.limits.guestsPerRoom) return dismiss(guest, "room_full");
     const number = (this.#lastGuest = (this.#lastGuest + 1) >>> 0);
     this.#guests.set(number, guest);
-    guest.on("message", (message: Buffer) => this.#fromGuest(guest, number, message));
+    guest.on("message", (message) => this.#fromGuest(guest, number, message));
     guest.on("close", () => {
       if (this.#guests.delete(number)) this.host.send(seal(Kind.leave, number));
     });
@@ -47,13 +31,10 @@ export class Room {
     this.#guests.forEach((guest) => dismiss(guest, "host_absent"));
   }
 
-  #fromGuest(guest: WebSocket, number: number, message: Buffer): void {
+  #fromGuest(guest: End, number: number, message: Buffer): void {
     if (guest.readyState !== guest.OPEN) return;
     if (unseal(message)?.kind !== Kind.data) return dismiss(guest, "malformed");
-    readdress(message, number);
-    if (this.host.bufferedAmount < this.limits.pauseBytes) return this.host.send(message);
-    guest.pause();
-    this.host.send(message, () => guest.resume());
+    forward(readdress(message, number), guest, this.host, this.limits.pauseBytes);
   }
 
   #fromHost(message: Buffer): void {
@@ -72,7 +53,7 @@ export class Room {
   }
 
   /** A host serves many guests, so it is never paused for a slow one. */
-  #deliver(receiver: WebSocket, message: Uint8Array): void {
+  #deliver(receiver: End, message: Uint8Array): void {
     if (receiver.bufferedAmount > this.limits.behindBytes) dismiss(receiver, "too_slow");
     else receiver.send(message);
   }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { defaultMailboxFolder } from "../serve/mailbox.ts";
 import { startServer } from "../serve/server.ts";
 import { portFrom, SITE_DIR, stopRequested, webAddress } from "./serving.ts";
 
@@ -18,6 +19,7 @@ export function define(command: Command): void {
         siteDir: SITE_DIR,
         port: portFrom(flags.port),
         publicUrl,
+        mailboxFolder: defaultMailboxFolder(),
       });
       console.log(`Floe is running at ${server.url}/ (Ctrl+C stops it)`);
       if (publicUrl) console.log(`Other devices reach it at ${publicUrl}/`);

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { defaultMailboxFolder } from "./mailbox.ts";
 import { parsePort } from "./port.ts";
 import { startServer } from "./server.ts";
 
@@ -6,7 +7,12 @@ import { startServer } from "./server.ts";
 const SITE_DIR = fileURLToPath(new URL("../dist", import.meta.url));
 
 try {
-  const server = await startServer({ siteDir: SITE_DIR, port: parsePort(process.env.PORT) });
+  const port = parsePort(process.env.PORT);
+  const server = await startServer({
+    siteDir: SITE_DIR,
+    port,
+    mailboxFolder: defaultMailboxFolder(),
+  });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void server.close());
   console.log(`Floe is running at ${server.url}/ (Ctrl+C stops it)`);
 } catch (error) {

@@ -7,6 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { HEALTH_PATH, Relay } from "../../relay/server/relay.ts";
 import { Guard } from "./guard.ts";
+import { embeddedMailbox } from "./mailbox.ts";
 import { listenFailure } from "./port.ts";
 import { siteRoutes } from "./site.ts";
 
@@ -20,6 +21,8 @@ export interface ServerOptions {
   publicUrl?: string;
   /** A copy of the app elsewhere, whose pages may use the relay. */
   appUrl?: string;
+  /** Without it, the relay's mailbox is in memory. */
+  mailboxFolder?: string;
 }
 
 export interface RunningServer {
@@ -35,9 +38,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   if (!existsSync(join(options.siteDir, "index.html"))) {
     throw new Error(`There is no built app in ${options.siteDir}. Run "npm run build" first.`);
   }
-  const { publicUrl } = options;
+  const { publicUrl, mailboxFolder } = options;
   const guard = new Guard(publicUrl, options.appUrl);
-  const relay = new Relay({ allows: guard.allowsSocket });
+  const mailbox = mailboxFolder ? embeddedMailbox(mailboxFolder) : undefined;
+  const relay = new Relay({ ...mailbox, allows: guard.allowsSocket });
   const app = new Hono()
     .use(requireKnownHost(guard))
     .get(HEALTH_PATH, (context) => context.json({ ...relay.health, publicUrl }))
@@ -45,9 +49,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   server.on("upgrade", relay.upgrade);
-  await once(server.listen(options.port, HOST), "listening").catch((cause: unknown) => {
+  await once(server.listen(options.port, HOST), "listening").catch(async (cause: unknown) => {
+    await relay.close();
     throw listenFailure(cause, HOST, options.port);
   });
+  // Someone who never syncs gets no folder.
+  if (mailboxFolder && existsSync(mailboxFolder)) await mailbox?.open();
   const { port } = server.address() as AddressInfo;
   return {
     url: `http://${HOST}:${port}`,

@@ -1,4 +1,3 @@
-import type { WebSocket } from "ws";
 import { Kind, type Message, seal, unseal } from "../../envelope.ts";
 import { Disconnected } from "../../link/error.ts";
 import {
@@ -11,7 +10,7 @@ import {
   type Reply,
   Request,
 } from "../../link/mailbox-wire.ts";
-import { dismiss } from "../room.ts";
+import { dismiss, type End } from "../end.ts";
 
 /** The socket is not read while this many requests are unanswered. */
 const MAX_PENDING = 2;
@@ -37,10 +36,10 @@ export class Caller {
   #owesNotice = false;
 
   constructor(
-    private readonly socket: WebSocket,
+    private readonly socket: End,
     private readonly service: Service,
   ) {
-    socket.on("message", (message: Buffer) => this.#take(message));
+    socket.on("message", (message) => this.#take(message));
     this.#work = service.ready
       .then(() => this.#send([seal(Kind.welcome)]))
       .catch((fault: unknown) => service.onFault(fault));

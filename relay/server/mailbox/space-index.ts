@@ -32,9 +32,8 @@ export interface SpaceIndex extends Omit<z.infer<typeof Stored>, "version"> {
 export async function loadIndex(store: Store, space: string): Promise<SpaceIndex> {
   const found = await store.index(space);
   if (!found) return { space, revision: 0, usedAt: Date.now(), generation: 0, logs: [] };
-  const stored = Stored.safeParse(JSON.parse(new TextDecoder().decode(found.value)));
-  if (!stored.success) throw new Error("A space was stored by another version of Floe.");
-  return { ...stored.data, space, revision: found.revision };
+  const stored = Stored.parse(JSON.parse(new TextDecoder().decode(found.value)));
+  return { ...stored, space, revision: found.revision };
 }
 
 /** Counts as a use. False if the index has changed since it was loaded. */

@@ -41,6 +41,7 @@ export class Spaces {
   totalBytes = 0;
   onChange = (_space: string): void => {};
   readonly #turns = new Map<string, Promise<unknown>>();
+  #isClosing = false;
 
   constructor(
     readonly store: Store,
@@ -89,6 +90,7 @@ export class Spaces {
       if (!(await saveIndex(this.store, without(index, log)))) return false;
       this.onChange(space);
       await this.store.erase(prefixOf(space, log));
+      await this.measure();
       return true;
     });
   }
@@ -104,6 +106,7 @@ export class Spaces {
   /** Erases the spaces that nobody has used for too long. */
   async expire(): Promise<void> {
     for (const space of await this.store.spaces()) {
+      if (this.#isClosing) return;
       await this.#change(space, async ({ usedAt }) => {
         if (Date.now() - usedAt < this.limits.retentionMs) return true;
         await this.store.erase(space);
@@ -119,6 +122,7 @@ export class Spaces {
   }
 
   async close(): Promise<void> {
+    this.#isClosing = true;
     await Promise.all(this.#turns.values());
     await this.store.close();
   }

@@ -4,6 +4,7 @@ import { relayAddress } from "../../../relay/link/invitation.ts";
 import { HEALTH_PATH } from "../../../relay/server/relay.ts";
 import { FloeError, toFailure } from "../../../worker/protocol/failure.ts";
 import { isLoopbackHost } from "../../serve/guard.ts";
+import { defaultMailboxFolder } from "../../serve/mailbox.ts";
 import { type RunningServer, startServer } from "../../serve/server.ts";
 import { portFrom, SITE_DIR, webAddress } from "../serving.ts";
 
@@ -23,7 +24,11 @@ export interface Route {
   server?: RunningServer;
 }
 
-export async function findRoute(flags: { relay?: string; app?: string }): Promise<Route> {
+export async function findRoute(flags: {
+  relay?: string;
+  app?: string;
+  root?: string;
+}): Promise<Route> {
   const app = flags.app === undefined ? undefined : webAddress(flags.app, "--app");
   if (flags.relay !== undefined) {
     const relay = namedRelay(flags.relay);
@@ -31,7 +36,10 @@ export async function findRoute(flags: { relay?: string; app?: string }): Promis
   }
   const port = portFrom();
   const running = port === 0 ? undefined : await probe(`http://127.0.0.1:${port}`);
-  const server = running ? undefined : await startServer({ siteDir: SITE_DIR, port, appUrl: app });
+  const mailboxFolder = defaultMailboxFolder(flags.root);
+  const server = running
+    ? undefined
+    : await startServer({ siteDir: SITE_DIR, port, appUrl: app, mailboxFolder });
   const local = `http://127.0.0.1:${server?.port ?? port}`;
   const shown = running?.publicUrl ?? local;
   return { dialled: relayAddress(local), relay: relayAddress(shown), app: app ?? shown, server };
