@@ -73,10 +73,14 @@ test("the manual's examples type-check, and a misuse does not", (context) => {
   context.skip(!fs.existsSync(`${installed}/${manifest.types}`), "npm run build writes the types");
   const misuse =
     'import { userText } from "floe";\n// @ts-expect-error\nuserText("a").payload.output;';
-  const files = [...examples, misuse].map((code, at) => {
-    fs.writeFileSync(`${project}/example-${at}.mts`, code);
-    return `example-${at}.mts`;
-  });
+  const apiMisuse =
+    'import type { SessionInfo } from "floe/api";\n// @ts-expect-error\nconst s: SessionInfo["status"] = "x";';
+  const files = [...examples, ...examplesIn(`${CHECKOUT}docs/server.md`), misuse, apiMisuse].map(
+    (code, at) => {
+      fs.writeFileSync(`${project}/example-${at}.mts`, code);
+      return `example-${at}.mts`;
+    },
+  );
   const flags =
     "--noEmit --strict --skipLibCheck --module nodenext --lib es2023 --types node".split(" ");
   const tsc = `${folderOf("typescript")}/bin/tsc`;

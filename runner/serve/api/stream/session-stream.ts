@@ -1,7 +1,11 @@
 import type { Clock } from "../../../../worker/index.ts";
 import type { SessionEvent } from "../../../../worker/protocol/client/index.ts";
 import { tokensUsed } from "../../../../worker/protocol/goal.ts";
-import { foldSummary, type SessionSummary } from "../../../../worker/protocol/summary.ts";
+import {
+  foldSummary,
+  openSummary,
+  type SessionSummary,
+} from "../../../../worker/protocol/summary.ts";
 import type { TraceRecord } from "../../../../worker/protocol/trace.ts";
 import { modelMessage, type OmniMessage, partialMessages } from "../../../sdk/messages.ts";
 import type { Engine } from "../engine.ts";
@@ -85,6 +89,9 @@ export class SessionStream {
       activity.apply(record);
       if (isOwn) this.summary = foldSummary(this.summary, record);
       if (record.copy === "kept") continue;
+      if (record.type === "session_meta" && event.start + offset === 0) {
+        this.channel.publish(sessionCreated(openSummary(record.payload, 0)));
+      }
       this.channel.publish({ ...record, ...origin }, isOwn ? event.start + offset : undefined);
       if (record.type === "event_msg" && record.payload.type === "approval_request") {
         for (const question of this.#questionOf(sessionId)) this.channel.publish(question);
@@ -115,11 +122,8 @@ export class SessionStream {
         const { outcome, rounds } = payload;
         return tell({ type: "goal_finished", sessionId, outcome, rounds, used });
       }
-      case "subagent": {
-        const child = this.engine.find(payload.session_id);
-        if (child && !this.#members.has(child.id)) tell(sessionCreated(child));
+      case "subagent":
         return this.#follow(payload.session_id, 0);
-      }
       default:
     }
   }
