@@ -18,6 +18,14 @@ import { MoveDialog } from "./RelayDialogs.tsx";
 import { StateIcon } from "./StateIcon.tsx";
 import styles from "./Sync.module.css";
 
+function when(at: number): string {
+  const moment = new Date(at);
+  const isToday = moment.toDateString() === new Date().toDateString();
+  return isToday
+    ? moment.toLocaleTimeString(t.common.locale, { timeStyle: "short" })
+    : formatMoment(at);
+}
+
 export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.Element {
   const say = t.sync;
   const { client } = useEngine();
@@ -61,9 +69,7 @@ export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.E
         </span>
         <div class={styles.about}>
           <h3>{say.state[props.space.state]}</h3>
-          <Show when={props.space.syncedAt}>
-            {(at) => <p>{say.lastSynced(formatMoment(at()))}</p>}
-          </Show>
+          <Show when={props.space.syncedAt}>{(at) => <p>{say.lastSynced(when(at()))}</p>}</Show>
         </div>
         <Button size="sm" busy={isBusy()} onClick={() => void syncNow(false)}>
           {say.now}

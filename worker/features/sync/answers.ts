@@ -1,21 +1,10 @@
 import { describe } from "../../../relay/link/error.ts";
 import { relayAddress } from "../../../relay/link/invitation.ts";
 import type { Feature } from "../../feature.ts";
-import { attempt, FloeError, unwrap } from "../../protocol/failure.ts";
+import { FloeError } from "../../protocol/failure.ts";
 import { type Hub, loadCore } from "./hub.ts";
 import { readSyncLink } from "./invitation-link.ts";
 import type { Membership } from "./membership.ts";
-import type { Space } from "./part.ts";
-
-/** Other trouble is the space's to show, but a wrong address or pass should not be kept. */
-const WRONG_RELAY = ["away", "refused", "version"];
-
-async function tryRelay(space: Space, takeBack: () => Promise<unknown>): Promise<void> {
-  const flushed = await attempt(() => space.flush());
-  if (flushed.ok || !WRONG_RELAY.includes(flushed.error.code)) return;
-  await takeBack();
-  unwrap(flushed);
-}
 
 function addressOf(relay: string): string {
   try {
@@ -46,14 +35,9 @@ export function answers(hub: Hub): Feature {
     commands: {
       async "sync.create"({ relay, ...founding }) {
         if (hub.space) throw new FloeError("in_space", "This device already syncs.");
-        const made = await hub.ensureSpace({ ...founding, relay: addressOf(relay) });
-        await tryRelay(made, () => hub.leave());
+        await hub.ensureSpace({ ...founding, relay: addressOf(relay) }, { probes: true });
       },
-      async "sync.changeRelay"({ relay, pass }) {
-        const before = space().group.standing.welcome;
-        const moved = await hub.changeRelay({ relay: addressOf(relay), pass });
-        await tryRelay(moved, () => hub.changeRelay(before));
-      },
+      "sync.changeRelay": ({ relay, pass }) => hub.changeRelay({ relay: addressOf(relay), pass }),
       "sync.invite": ({ relay }) =>
         space()
           .start()

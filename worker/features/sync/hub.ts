@@ -99,12 +99,17 @@ export class Hub implements Sync {
     if (!loaded.ok) this.#fault = loaded.error;
   }
 
-  ensureSpace(founding: { relay: string; name: string; pass?: string }): Promise<Space> {
+  ensureSpace(
+    founding: { relay: string; name: string; pass?: string },
+    { probes = false } = {},
+  ): Promise<Space> {
     return this.#inTurn(async () => {
       if (this.space) return this.space;
       const [{ found }, { secretKey }] = await Promise.all([loadCore(), this.link()]);
       const welcome = await found(secretKey, { ...founding, relay: relayAddress(founding.relay) });
-      return this.#become(await this.#open(welcome), welcome);
+      const next = await this.#open(welcome);
+      if (probes) await next.probe(welcome);
+      return this.#become(next, welcome);
     });
   }
 
@@ -117,15 +122,15 @@ export class Hub implements Sync {
     });
   }
 
-  changeRelay({ relay, pass }: Pick<Welcome, "relay" | "pass">): Promise<Space> {
+  changeRelay(choice: Pick<Welcome, "relay" | "pass">): Promise<void> {
     return this.#inTurn(async () => {
       const { space } = this;
       if (!space) throw new FloeError("no_space", "This device does not sync with others.");
-      const welcome = { ...space.group.membership, relay, pass };
-      const next = await this.#open(welcome);
-      await writeMembership(this.host.files, welcome);
+      await space.probe(choice);
       await space.close();
-      return this.#start(next);
+      const welcome = { ...space.group.membership, ...choice };
+      this.#start(await this.#open(welcome));
+      await writeMembership(this.host.files, welcome);
     });
   }
 

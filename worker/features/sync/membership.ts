@@ -9,6 +9,7 @@ import { encodeText } from "../../state/text.ts";
 import type { Collection } from "./collection.ts";
 import { derive, isSigned, SIGNATURE_BYTES } from "./crypto.ts";
 import type { Space } from "./part.ts";
+import { probe } from "./probe.ts";
 import { removal } from "./replica/problems.ts";
 import { Replica } from "./replica/replica.ts";
 import { Room } from "./room.ts";
@@ -85,7 +86,9 @@ export class Membership implements Space {
   start(): { replica: Replica; room: Room } {
     if (this.signal.aborted) throw new FloeError("no_space", "This device no longer syncs.");
     if (this.#running) return this.#running;
-    const { group, around, signal, token } = this;
+    const { group, around, token } = this;
+    // Node warns of a leak when one signal has more than ten listeners.
+    const signal = AbortSignal.any([this.signal]);
     const onChange = (): void => around.onStatus();
     const replica = new Replica({
       ...{ ...this.link, pass: group.standing.welcome.pass, token, signal },
@@ -98,6 +101,10 @@ export class Membership implements Space {
       onChange,
     });
     return (this.#running = { replica, room });
+  }
+
+  probe({ relay, pass }: Pick<Welcome, "relay" | "pass">): Promise<void> {
+    return probe({ dial: this.link.dial, token: this.token, relay, pass });
   }
 
   admit(applicant: Applicant, rights: Right[]): Promise<Welcome> {

@@ -38,6 +38,10 @@ export class Holdings {
     return [...this.#all.values()];
   }
 
+  get size(): number {
+    return this.#all.size;
+  }
+
   spansOf(collection: string, key: string): Span[] {
     return this.#all.get(nameOf(collection, key))?.spans ?? [];
   }

@@ -25,6 +25,10 @@ export function damageTo({ writer = "" }: Log, how: Damage, roster: Roster): Fai
 /** For a log that is whole, but cannot be read here yet. */
 export function obstacleIn({ halt, writer = "" }: Log, roster: Roster): Failure | undefined {
   const name = roster.known.get(writer)?.name ?? "Another device";
+  if (halt?.kind === "locked" && roster.live.has(writer)) {
+    const message = `Changes from ${name} need a key that this device gets when another is next online.`;
+    return { code: "locked", message };
+  }
   if (halt?.kind !== "newer") return undefined;
   const message = `${name} runs a newer version of Floe. Update this device to get its changes.`;
   return { code: "newer", message };

@@ -11,6 +11,7 @@ import type { Logs } from "./logs.ts";
 /** The collection that statements travel in. Each log has all that its writer knew, ahead of data. */
 export const ROSTER = "roster";
 
+const LARGE_BYTES = 64 * 1024;
 const statementsSchema = welcomeSchema.shape.statements.catch([]);
 
 export interface Means {
@@ -34,6 +35,8 @@ export async function readLogs(means: Means, heads: Heads): Promise<void> {
 
   async function take(log: Log, batch: Batch): Promise<Halt | undefined> {
     const { parcels, writer, keyId, bytes } = batch;
+    // So that a long first reading is not begun again when the tab is closed.
+    if (bytes > LARGE_BYTES) await logs.save();
     const isRoster = keyId === group.standing.rosterKey.id;
     if (isRoster) await group.adopt(writer, statementsIn(parcels));
     const signer = group.roster.known.get(writer);

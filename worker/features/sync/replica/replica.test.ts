@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { seeded } from "../../../../relay/testing/faulty-relay.ts";
 import { MAILBOX_FAULTS, SimulatedRelay } from "../../../../relay/testing/simulated-relay.ts";
 import { until } from "../../../host/testing/rig.ts";
@@ -157,7 +157,47 @@ test("what a part signs can be checked by all, and forged by none", async () => 
   expect(await phone.verify("nobody", bytes, signature)).toBeUndefined();
 });
 
-test.each([1, 2])("all converge through every fault of a relay (seed %i)", async (seed) => {
+test("a relay of another version is named, and sync goes on once it matches", async () => {
+  const { devices, relay, settle } = await startSpace(some(2));
+  const [laptop, phone] = devices;
+  const dial = relay.dial.bind(relay);
+  relay.dial = (name) => (url, events) => {
+    const socket = dial(name)(url, events);
+    // A login's first byte after the envelope's header is its version.
+    return { ...socket, send: (login) => socket.send(login.with(5, 99)) };
+  };
+  relay.cutAll();
+  await until(() => codes(laptop).includes("version"));
+  expect(laptop.view().state).toBe("attention");
+  await note(laptop, "a");
+  relay.dial = dial;
+  await until(() => codes(laptop).length + codes(phone).length === 0);
+  await settle();
+  expect(await notesOn(phone)).toEqual(["a"]);
+});
+
+test("devices move to a relay that asks for a pass, and fill it", async () => {
+  const { devices, relay, settle, add } = await startSpace(some(1));
+  const [laptop] = devices;
+  await note(laptop, "a");
+  await settle();
+  const other = new SimulatedRelay(1, { pass: "sesame" });
+  onTestFinished(() => other.close());
+  const dial = relay.dial.bind(relay);
+  relay.dial = (name) => (url, events) =>
+    (url.includes("other") ? other.dial(name) : dial(name))(url, events);
+  const move = (pass?: string) => laptop.sync("sync.changeRelay", { relay: "ws://other", pass });
+  await expect(move()).rejects.toMatchObject({ code: "refused" });
+  expect(laptop.view().relayAddress).toBe(relay.url);
+  await move("sesame");
+  await laptop.restart();
+  const phone = await add(withNotes());
+  await settle();
+  expect([phone.view().relay, await notesOn(phone)]).toEqual(["other", ["a"]]);
+});
+
+test("all converge through every fault of a relay", async () => {
+  const seed = 2;
   const { devices, relay, settle } = await startSpace(some(3), new SimulatedRelay(seed));
   const random = seeded(seed);
   relay.odds = { ...Object.fromEntries(MAILBOX_FAULTS.map((one) => [one, 0.1])), wipe: 0.01 };

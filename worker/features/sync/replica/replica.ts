@@ -20,8 +20,10 @@ const GATHERING_MS = 200;
 const SPACING_MS = 2000;
 /** For each member ahead of it, a device waits this long before it refills another's lost log. */
 const REFILL_TURN_MS = 3000;
-/** What could not be sent is tried again after this. */
-const RETRY_MS = 30_000;
+/** More than this between two rounds is a refill under way, and no everyday change. */
+const REFILLING_BYTES = 128 * 1024;
+/** What could not be sent or applied is tried again after this. */
+const RETRY_MS = 120_000;
 /** A conflict mends itself, so it is shown only if it keeps coming back. */
 const QUIET_CONFLICTS = 5;
 
@@ -40,8 +42,8 @@ export class Replica {
   readonly #changed = new Set<string>();
   #opened?: { rounds: Rounds; inbox: Inbox };
   #queued?: Promise<Failure | undefined>;
+  #retry?: Promise<void>;
   #failure?: Failure;
-  #syncedAt?: number;
   #sentAt = 0;
   #holdUntil = 0;
   #conflicts = 0;
@@ -57,13 +59,18 @@ export class Replica {
       onRelay: (problem) => problem && this.#report(describe(problem)),
     });
     this.#means = { mailbox, group: options.group, logs: new Logs(options.files, mailbox) };
+    this.wake();
   }
 
   get status(): Pick<SpaceView, "state" | "problems" | "syncedAt" | "room"> {
     const rounds = this.#opened?.rounds;
     const all = [...(this.#failure ? [this.#failure] : []), ...(rounds?.problems ?? [])];
     const problems = [...new Map(all.map((one) => [one.message, one])).values()];
-    const facts = { problems, syncedAt: this.#syncedAt, room: rounds?.room && { ...rounds.room } };
+    const facts = {
+      problems,
+      syncedAt: this.#means.logs.syncedAt,
+      room: rounds?.room && { ...rounds.room },
+    };
     if (this.#failure?.code === "away") return { ...facts, state: "offline" };
     if (problems.length > 0) return { ...facts, state: "attention" };
     const hasWork = this.#isBusy || this.#changed.size > 0 || rounds?.due.size !== 0;
@@ -106,14 +113,16 @@ export class Replica {
     if (failure) throw new FloeError(failure.code, failure.message);
   }
 
-  /** Says this device's last words. The last member leaves nothing behind at the relay. */
+  /** Says this device's last words. The last member leaves no data behind at the relay. */
   takeLeave(say: () => Promise<void>): Promise<void> {
     return this.#inTurn(async () => {
-      const { mailbox, group } = this.#means;
+      const { mailbox, logs, group } = this.#means;
       const heads = await mailbox.heads();
       await say();
-      if (group.members.length === 0) for (const { id } of heads.logs) await mailbox.drop(id);
-      else await new Writer({ ...this.#means, ...(await this.#open()) }, heads).sendRoster();
+      const writer = new Writer({ ...this.#means, ...(await this.#open()) }, heads);
+      if (group.members.length === 0) for (const log of logs.all) await writer.drop(log);
+      // One that it removed may have yet to hear of that.
+      if (group.roster.known.size > 1) await writer.sendRoster();
     });
   }
 
@@ -137,7 +146,7 @@ export class Replica {
       if (signal.aborted) throw new FloeError("no_space", "This device no longer syncs.");
       await this.#run();
       this.#backoff.reset();
-      [this.#conflicts, this.#isBusy, this.#syncedAt] = [0, false, Date.now()];
+      [this.#conflicts, this.#isBusy] = [0, false];
       this.#report(undefined);
       return undefined;
     } catch (thrown) {
@@ -146,9 +155,15 @@ export class Replica {
       if (failure.code !== "conflict" || ++this.#conflicts > QUIET_CONFLICTS) this.#report(failure);
       // The mailbox calls when it is back.
       const willCall = failure.code === "away" || failure.code === "version";
-      if (!willCall && !signal.aborted) void this.#backoff.wait(signal).then(() => this.wake());
+      if (!willCall && !signal.aborted) this.#retry ??= this.#retryLater();
       return failure;
     }
+  }
+
+  async #retryLater(): Promise<void> {
+    await this.#backoff.wait(this.options.signal);
+    this.#retry = undefined;
+    this.wake();
   }
 
   async #run(): Promise<void> {
@@ -163,7 +178,9 @@ export class Replica {
     if (rounds.due.size > 0) inbox.nudge();
     const heads = await mailbox.heads();
     const hasLoss = await rounds.noteLosses(heads);
-    if (hasLoss) this.#holdUntil = Date.now() + this.#refillDelay();
+    const growth = heads.used - (rounds.room?.used ?? 0);
+    const isBeingRefilled = Date.now() < this.#holdUntil && growth > REFILLING_BYTES;
+    if (hasLoss || isBeingRefilled) this.#holdUntil = Date.now() + this.#refillDelay();
     const holdsBack = !isFlushing && Date.now() < this.#holdUntil;
     this.#isBusy ||= heads.logs.some(({ id, length }) => logs.at(id).end.length < length);
     this.#report(this.#failure?.code === "away" ? undefined : this.#failure);
@@ -172,8 +189,9 @@ export class Replica {
     } finally {
       if (!this.options.signal.aborted && group.isMember) await logs.save();
     }
+    if (group.isMember) await logs.markSynced();
     if (holdsBack) this.#wakeIn(this.#holdUntil - Date.now());
-    else if (rounds.unsent) this.#wakeIn(RETRY_MS);
+    else if (rounds.problems.length > 0) this.#wakeIn(RETRY_MS);
   }
 
   /** Its writer may be starting afresh, and if all refilled at once they would hold it many times. */
