@@ -4,6 +4,8 @@ import { browserCheckpoints, diskCheckpoints } from "./checkpoints.ts";
 import { importGrowth } from "./import.ts";
 import { knowledgeSearch } from "./knowledge.ts";
 import { relay } from "./relay/index.ts";
+import { mailbox } from "./relay/mailbox.ts";
+import { twoRelays } from "./relay/nats.ts";
 import { runnerOutput } from "./relay/output.ts";
 import { traceFolds } from "./traces.ts";
 import { turnsOnNode } from "./turns/index.ts";
@@ -14,8 +16,10 @@ export const BENCHMARKS: Benchmark[] = [
   diskCheckpoints,
   importGrowth,
   knowledgeSearch,
+  mailbox,
   relay,
   runnerOutput,
   traceFolds,
+  twoRelays,
   turnsOnNode,
 ];

@@ -2,9 +2,9 @@ import { type Benchmark, interleave } from "../benchmark.ts";
 import { compileProgram, type Program } from "../program.ts";
 
 const BASELINE = "bare ws forwarder";
-const ROUNDS = 5;
-const ECHOES = 2000;
-const DOWNLOAD_BYTES = 64 * 1024 * 1024;
+export const ROUNDS = 5;
+export const ECHOES = 2000;
+export const DOWNLOAD_BYTES = 64 * 1024 * 1024;
 const IDLE_CONNECTIONS = 2000;
 
 type Kind = "bare" | "floe";
@@ -23,7 +23,7 @@ export async function withPrograms<Value>(
 }
 
 /** Three processes in a row. The result is the one that asks. */
-async function startPath(start: () => Program, kind: Kind): Promise<Program> {
+export async function startPath(start: () => Program, kind: Kind): Promise<Program> {
   const [middle, host, guest] = [start(), start(), start()];
   const url = await middle.ask(`${kind}Middle`);
   await host.ask(`${kind}Host`, url);

@@ -75,6 +75,12 @@ answer({
 
   floeMiddle: async () => relayAddress((await startRelay({ port: 0 })).url),
 
+  async natsMiddle(address: string) {
+    const { joinNats } = await import("../../../relay/server/nats/index.ts");
+    const shared = await joinNats({ addresses: [address] });
+    return relayAddress((await startRelay({ port: 0, ...shared })).url);
+  },
+
   floeHost: (relay: string) =>
     new Promise((onRelay) => {
       new Host({
