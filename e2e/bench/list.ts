@@ -7,6 +7,7 @@ import { relay } from "./relay/index.ts";
 import { mailbox } from "./relay/mailbox.ts";
 import { twoRelays } from "./relay/nats.ts";
 import { runnerOutput } from "./relay/output.ts";
+import { growingRequests } from "./requests.ts";
 import { traceFolds } from "./traces.ts";
 import { turnsOnNode } from "./turns/index.ts";
 
@@ -14,6 +15,7 @@ export const BENCHMARKS: Benchmark[] = [
   browserCheckpoints,
   bundles,
   diskCheckpoints,
+  growingRequests,
   importGrowth,
   knowledgeSearch,
   mailbox,
