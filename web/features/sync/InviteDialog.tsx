@@ -41,7 +41,10 @@ export function InviteDialog(props: InviteProps): JSX.Element {
     const { publicUrl } = (await findOwnRelay()) ?? {};
     if (!isOpen) return;
     const relay = props.space.relay === location.host ? publicUrl : undefined;
-    if (!(await toastFailure(client.submit("sync.invite", { relay })))) return props.onClose();
+    if (!(await toastFailure(client.submit("sync.invite", { relay })))) {
+      props.onClose();
+      return;
+    }
     setName(undefined);
     setRoute({ app: publicUrl ?? appAddress(), relay: relay ?? props.space.relayAddress });
   }

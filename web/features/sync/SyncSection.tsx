@@ -27,7 +27,9 @@ export function SyncSection(): JSX.Element {
   const [mode, setMode] = createSignal<"settingUp" | "inviting" | "pasting">();
   const space = (): SpaceView | undefined =>
     syncing.space?.state === "removed" ? undefined : syncing.space;
-  const close = (which: ReturnType<typeof mode>): void => void (mode() === which && setMode());
+  const close = (which: ReturnType<typeof mode>): void => {
+    if (mode() === which) setMode(undefined);
+  };
 
   const pasting: Naming = {
     title: say.paste,

@@ -97,7 +97,7 @@ export class Membership implements Space {
     });
     const room = new Room(this, group, {
       answer: (member, peer) => around.answer(member, peer),
-      catchUp: async () => void (await replica.round()),
+      catchUp: () => replica.round(),
       onChange,
     });
     return (this.#running = { replica, room });

@@ -26,7 +26,7 @@ interface Approval extends Answer {
 
 export interface RoomEvents {
   answer(member: Member, peer: Peer): Handler | Promise<Handler>;
-  catchUp(): Promise<void>;
+  catchUp(): Promise<unknown>;
   onChange(): void;
 }
 

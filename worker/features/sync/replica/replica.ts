@@ -42,12 +42,12 @@ export class Replica {
   readonly #changed = new Set<string>();
   #opened?: { rounds: Rounds; inbox: Inbox };
   #queued?: Promise<Failure | undefined>;
-  #retry?: Promise<void>;
   #failure?: Failure;
   #sentAt = 0;
   #holdUntil = 0;
   #conflicts = 0;
   #wakeAt = Infinity;
+  #willRetry = false;
   #isBusy = true;
   #isFlushing = false;
   #reclaims = false;
@@ -155,14 +155,16 @@ export class Replica {
       if (failure.code !== "conflict" || ++this.#conflicts > QUIET_CONFLICTS) this.#report(failure);
       // The mailbox calls when it is back.
       const willCall = failure.code === "away" || failure.code === "version";
-      if (!willCall && !signal.aborted) this.#retry ??= this.#retryLater();
+      if (!willCall && !signal.aborted) void this.#retryLater();
       return failure;
     }
   }
 
   async #retryLater(): Promise<void> {
+    if (this.#willRetry) return;
+    this.#willRetry = true;
     await this.#backoff.wait(this.options.signal);
-    this.#retry = undefined;
+    this.#willRetry = false;
     this.wake();
   }
 

@@ -126,7 +126,7 @@ export class Rounds {
   }
 
   async #send(writer: Writer): Promise<void> {
-    if (!canWrite(this.means.group.self)) return this.due.clear();
+    if (!canWrite(this.means.group.self)) this.due.clear();
     for (const [name, collection] of this.collections) {
       if (!this.due.delete(name)) continue;
       try {
