@@ -9,6 +9,7 @@ import { IMPORT_PLAN, SYNC_STATE } from "../../../state/layout.ts";
 import type { Collection, Held, Item, Outcome } from "../collection.ts";
 import { inTurn } from "../in-turn.ts";
 import type { Space, Sync } from "../part.ts";
+import { parseItem } from "./format.ts";
 import { Ledger } from "./ledger.ts";
 import { suspectsAmong, suspectsInListing } from "./notice.ts";
 import { placeOf } from "./places/index.ts";
@@ -29,7 +30,7 @@ export interface Surroundings {
   host: FeatureHost;
   space: Space;
   /** Called after each round, with the paths that arrived in it. */
-  onRound(arrived: string[]): Promise<void>;
+  onRound(documents: Documents, arrived: string[]): Promise<void>;
 }
 
 export class Documents implements Collection {
@@ -84,7 +85,7 @@ export class Documents implements Collection {
   }
 
   async apply({ key, data, bytes = new Uint8Array() }: Item, signer: Member): Promise<Outcome> {
-    const { path, format: _, ...said } = dataSchema.parse(data);
+    const { path, format: _, ...said } = parseItem(dataSchema, data);
     const place = placeOf(this.around.host, path);
     const isAllowed = signer.rights.includes("shell") && bytes.length <= MAX_DOCUMENT_BYTES;
     if (!place || !isAllowed || key !== (await idOf(path, said))) return "refused";
@@ -99,7 +100,7 @@ export class Documents implements Collection {
   }
 
   async caughtUp(): Promise<void> {
-    await this.around.onRound(await this.inTurn(() => this.round()));
+    await this.around.onRound(this, await this.inTurn(() => this.round()));
   }
 
   isObsolete(key: string): boolean {
@@ -158,6 +159,6 @@ export class Documents implements Collection {
     );
     // Nothing is told of changes until this has opened.
     this.#touched = undefined;
-    await this.around.onRound(arrived);
+    await this.around.onRound(this, arrived);
   }
 }

@@ -1,6 +1,7 @@
 // What the person sees of a conflict, and how they settle it.
 import {
   type ConflictDetail,
+  type ConflictsTopic,
   type ConflictView,
   MAX_MERGE_BYTES,
   type Settlement,
@@ -14,15 +15,29 @@ import { mergeTexts } from "./merge.ts";
 import { addressOf } from "./paths.ts";
 import { placeOf } from "./places/index.ts";
 import { type Body, joined, NOTHING, type Revision } from "./revision.ts";
-import type { Standing } from "./standing.ts";
+import { rivalsOf, type Standing } from "./standing.ts";
 
 /** In agent_state/, where a copy is neither a skill nor a schedule, and the Files tab shows it. */
 const COPIES = "conflicts";
 
-export function viewOf(
-  { around }: Documents,
-  { entry, rivals, isDisplaced }: Standing,
-): ConflictView {
+export function overviewOf(documents: Documents): ConflictsTopic["event"] {
+  const leftOut = [...documents.replica.leftOut, ...unsendable(documents)];
+  return {
+    type: "conflicts",
+    conflicts: documents.conflicts.map((standing) => viewOf(documents, standing)),
+    leftOut: leftOut.map(([path, reason]) => ({ path, reason, ...describe(path) })),
+  };
+}
+
+function unsendable({ mayWrite, replica, around }: Documents): [path: string, reason: string][] {
+  const isOwnEdit = ({ by, version }: Revision): boolean =>
+    by === around.space.self.id && Object.keys(version).length > 0;
+  const reason = "It was changed here, and only a device with full access sends its changes.";
+  const edited = mayWrite ? [] : replica.ledger.all.filter((one) => rivalsOf(one).some(isOwnEdit));
+  return edited.map(({ path }) => [path, reason]);
+}
+
+function viewOf({ around }: Documents, { entry, rivals, isDisplaced }: Standing): ConflictView {
   const { path } = entry;
   const versions = rivals.map(({ id, by }) => ({
     id,
@@ -32,7 +47,7 @@ export function viewOf(
   return { path, versions, isDisplaced, ...describe(path) };
 }
 
-export function describe(
+function describe(
   path: string,
 ): Pick<ConflictView, "name" | "projectId" | "agentId" | "isSetting"> {
   const address = addressOf(path);

@@ -326,3 +326,23 @@ test("an item is refused unless it is a sound document from a device with a shel
     expect(await outcome).toBe("refused");
   }
 });
+
+test("a device without a shell gets agents, and is told that its own edits stay", async () => {
+  const { devices, settle } = await startSpace([{}, { rights: ["view", "chat"] }]);
+  const [laptop, phone] = devices;
+  await put(phone, "AGENTS.md", "from the phone");
+  await settle();
+  expect(await textAt(laptop, "AGENTS.md")).toBe("");
+  expect((await glance(phone, "conflicts")).leftOut).toMatchObject([{ name: "AGENTS.md" }]);
+
+  await put(laptop, "AGENTS.md", "from the laptop");
+  await settle();
+  await keep(phone, "AGENTS.md", "laptop");
+  for (const text of ["later", "and later"]) {
+    await put(laptop, "AGENTS.md", text);
+    await settle();
+  }
+  await phone.restart();
+  expect(await textAt(phone, "AGENTS.md")).toBe("and later");
+  expect(await glance(phone, "conflicts")).toMatchObject({ conflicts: [], leftOut: [] });
+});

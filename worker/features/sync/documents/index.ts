@@ -1,57 +1,53 @@
 import type { ConflictsTopic } from "../../../protocol/client/conflicts.ts";
-import { FloeError } from "../../../protocol/failure.ts";
+import { attempt } from "../../../protocol/failure.ts";
 import { IMPORT_PLAN } from "../../../state/layout.ts";
 import type { Space, SyncPart } from "../part.ts";
 import type { Documents } from "./collection.ts";
-import type * as Conflicts from "./conflicts.ts";
 import { mayBeDocument } from "./paths.ts";
+import { perSpace } from "./per-space.ts";
 
 const NAME = "documents";
 /** How often files that cannot be watched are listed, besides at the end of each task. */
 const LISTING_PERIOD_MS = 60_000;
 
 type Overview = ConflictsTopic["event"];
-
 const NONE: Overview = { type: "conflicts", conflicts: [], leftOut: [] };
+
+const loadConflicts = (): Promise<typeof import("./conflicts.ts")> => import("./conflicts.ts");
 
 /** Projects and agents are the same on every device, and no edit is lost on the way. */
 export const documents: SyncPart = (sync, host) => {
   const { files, clock } = host;
-  const listeners = new Set<(event: Overview) => void>();
-  let opened: { documents: Documents; conflicts: typeof Conflicts } | undefined;
-  let told = "";
+  /** Each with what it was last told. */
+  const listeners = new Map<(event: Overview) => void, string>();
+  let watching: Documents | undefined;
 
-  function current(): NonNullable<typeof opened> {
-    if (opened && opened.documents.around.space === sync.space) return opened;
-    throw new FloeError("no_space", "This device does not sync with any other.");
+  const documentsOf = perSpace(sync, async (space) => {
+    const { Documents } = await import("./collection.ts");
+    watching = await Documents.open({ sync, host, space, onRound });
+    if (!files.watch) void listNowAndThen(space);
+    return watching;
+  });
+
+  async function tell(): Promise<void> {
+    if (listeners.size === 0) return;
+    const read = await attempt(async () => {
+      const all = await documentsOf();
+      return (await loadConflicts()).overviewOf(all);
+    });
+    const event = read.ok ? read.value : NONE;
+    const text = JSON.stringify(event);
+    for (const [listener, told] of listeners) {
+      listeners.set(listener, text);
+      if (told !== text) listener(event);
+    }
   }
 
-  function overview(): Overview {
-    if (!opened || opened.documents.around.space !== sync.space) return NONE;
-    const { documents: all, conflicts } = opened;
-    return {
-      type: "conflicts",
-      conflicts: all.conflicts.map((standing) => conflicts.viewOf(all, standing)),
-      leftOut: [...all.replica.leftOut].map(([path, reason]) => ({
-        path,
-        reason,
-        ...conflicts.describe(path),
-      })),
-    };
-  }
-
-  function tell(): void {
-    const event = overview();
-    if (told === (told = JSON.stringify(event))) return;
-    const { length } = event.conflicts;
+  async function onRound({ conflicts: { length } }: Documents, arrived: string[]): Promise<void> {
     const what = length === 1 ? "One file was" : `${length} files were`;
     const message = `${what} changed on two devices at once. Every version is kept.`;
     sync.flag(NAME, length > 0 ? { code: "conflicts", message } : undefined);
-    for (const listener of listeners) listener(event);
-  }
-
-  async function onRound(arrived: string[]): Promise<void> {
-    tell();
+    void tell();
     if (arrived.length === 0) return;
     host.announce({ type: "agents_changed" });
     host.announce({ type: "models_changed" });
@@ -65,22 +61,11 @@ export const documents: SyncPart = (sync, host) => {
     }
   }
 
-  sync.onChange(tell);
-  sync.collect(NAME, async (space) => {
-    const [{ Documents }, conflicts] = await Promise.all([
-      import("./collection.ts"),
-      import("./conflicts.ts"),
-    ]);
-    const all = await Documents.open({ sync, host, space, onRound });
-    opened = { documents: all, conflicts };
-    tell();
-    if (!files.watch) void listNowAndThen(space);
-    return all;
-  });
-
+  sync.onChange(() => void tell());
+  sync.collect(NAME, documentsOf);
   files.watch?.((path) => {
     if (!sync.space || !(path === IMPORT_PLAN || mayBeDocument(path))) return;
-    opened?.documents.touch(path);
+    watching?.touch(path);
     sync.changed(NAME);
   });
 
@@ -91,38 +76,38 @@ export const documents: SyncPart = (sync, host) => {
 
     commands: {
       async "conflict.settle"(settlement) {
-        const { documents: all, conflicts } = current();
+        const [all, { settle }] = await Promise.all([documentsOf(), loadConflicts()]);
         const arrived: string[] = [];
         try {
           return await all.inTurn(async () => {
             arrived.push(...(await all.round()));
-            const copies = await conflicts.settle(all, settlement);
+            const copies = await settle(all, settlement);
             arrived.push(settlement.path, ...(await all.round(true)));
             return { copies };
           });
         } finally {
           sync.changed(NAME);
-          await onRound(arrived);
+          await onRound(all, arrived);
         }
       },
     },
 
     queries: {
-      "conflict.get"({ path }) {
-        const { documents: all, conflicts } = current();
-        return all.inTurn(() => conflicts.detailOf(all, path));
+      async "conflict.get"({ path }) {
+        const [all, { detailOf }] = await Promise.all([documentsOf(), loadConflicts()]);
+        return all.inTurn(() => detailOf(all, path));
       },
-      "conflict.bytes"({ path, id }) {
-        const { documents: all, conflicts } = current();
-        return all.inTurn(() => conflicts.bytesOf(all, path, id));
+      async "conflict.bytes"({ path, id }) {
+        const [all, { bytesOf }] = await Promise.all([documentsOf(), loadConflicts()]);
+        return all.inTurn(() => bytesOf(all, path, id));
       },
     },
 
     topics: {
       conflicts(_topic, listener, signal) {
-        listeners.add(listener);
+        listeners.set(listener, "");
         signal.addEventListener("abort", () => listeners.delete(listener));
-        listener(overview());
+        void tell();
       },
     },
   };

@@ -2,9 +2,14 @@
 import type { FeatureHost } from "../../../feature.ts";
 import type { Files } from "../../../ports.ts";
 import { agentConfigPath, agentIds } from "../../../state/agent.ts";
-import { agentDirectory, type AgentRef, projectConfigPath } from "../../../state/layout.ts";
+import {
+  agentDirectory,
+  type AgentRef,
+  agentStateDirectory,
+  projectConfigPath,
+} from "../../../state/layout.ts";
 import { shareVault } from "../../../state/vault-sharing.ts";
-import { addressOf, AREAS, foldersAbove } from "./paths.ts";
+import { addressOf, AREAS, foldersAbove, staysHere } from "./paths.ts";
 import { swap } from "./places/file.ts";
 import { filesIn } from "./places/index.ts";
 
@@ -32,10 +37,13 @@ export async function tidyAfter(host: FeatureHost, deleted: string[]): Promise<v
 async function removeAgent(files: Files, agent: AgentRef): Promise<boolean> {
   for (const area of AREAS) if ((await filesIn(files, agent, area)).length > 0) return false;
   const folder = agentDirectory(agent);
-  await shareVault(files, agent, false);
-  for (const name of ["mcp", "knowledge", "benchmarks", "agent_state"]) {
-    await files.remove(`${folder}/${name}`);
+  // Never a whole tree at once, since an edit may be made in it at this very moment.
+  for (const area of AREAS) {
+    await clearFolder(files, `${folder}/${area}`, (names) => staysHere(area, names));
   }
+  if (await files.stat(agentStateDirectory(agent))) return false;
+  await shareVault(files, agent, false);
+  await files.remove(`${folder}/mcp`);
   await prune(files, [folder]);
   return true;
 }
@@ -57,9 +65,16 @@ async function prune(files: Files, folders: string[], kept?: RegExp): Promise<vo
   }
 }
 
-/** Removes the empty folders at a path where a file is to be. */
-export async function clearFolder(files: Files, path: string): Promise<void> {
+/** Removes a tree of folders as far as it holds nothing, or only what `isLeftover`. */
+export async function clearFolder(
+  files: Files,
+  path: string,
+  isLeftover: (names: string[]) => boolean = () => false,
+): Promise<void> {
   if ((await files.stat(path))?.kind !== "directory") return;
-  for (const { name } of await files.list(path)) await clearFolder(files, `${path}/${name}`);
+  for (const { name } of await files.list(path)) {
+    if (isLeftover([name])) await files.remove(`${path}/${name}`);
+    else await clearFolder(files, `${path}/${name}`, (names) => isLeftover([name, ...names]));
+  }
   await swap(files, path, {});
 }

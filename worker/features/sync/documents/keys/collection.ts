@@ -12,6 +12,7 @@ import type { Collection, Held, Item, Outcome } from "../../collection.ts";
 import { inTurn } from "../../in-turn.ts";
 import type { Space } from "../../part.ts";
 import { readJson } from "../../stored.ts";
+import { parseItem } from "../format.ts";
 import { openParcel, type Parcel, sealParcel } from "./parcel.ts";
 import { readSecrets, writeSecret } from "./slots.ts";
 
@@ -96,7 +97,7 @@ export class Keys implements Collection {
   }
 
   apply({ key, data, bytes }: Item, signer: Member): Promise<Outcome> {
-    const label = labelSchema.parse(data);
+    const label = parseItem(labelSchema, data);
     const { self } = this.space;
     return this.#inTurn(async () => {
       if (!hasShell(signer) || !bytes || key !== keyOf(signer, label)) return "refused";

@@ -1,6 +1,7 @@
 import type { LiveSession } from "../../../../feature.ts";
-import { attempt, FloeError } from "../../../../protocol/failure.ts";
-import type { Space, SyncPart } from "../../part.ts";
+import { attempt } from "../../../../protocol/failure.ts";
+import type { SyncPart } from "../../part.ts";
+import { perSpace } from "../per-space.ts";
 import type { Posts } from "./posts.ts";
 
 const NAME = "schedules";
@@ -8,25 +9,23 @@ const NAME = "schedules";
 /** Each schedule fires on one device of a space. */
 export const schedulePosts: SyncPart = (sync, host) => {
   const epochs = new WeakMap<LiveSession, number>();
-  let opened: { space: Space; posts: Promise<Posts> } | undefined;
+  let opened: Posts | undefined;
   let leaving: Promise<unknown> = Promise.resolve();
 
   async function lookAgain(): Promise<void> {
     for (const feature of host.features) await feature.onSynced?.();
   }
 
-  function postsOf(space: Space): Promise<Posts> {
+  const postsOf = perSpace(sync, async (space) => {
     const around = { sync, host, space, onWord: () => sync.changed(NAME), onNews: lookAgain };
-    if (opened?.space === space) return opened.posts;
-    opened = { space, posts: import("./posts.ts").then(({ Posts }) => Posts.open(around)) };
-    return opened.posts;
-  }
+    return (opened = await (await import("./posts.ts")).Posts.open(around));
+  });
 
   sync.collect(NAME, async (space) => (await postsOf(space)).register);
   sync.onChange(() => {
     const left = opened;
     if (left && !sync.space) {
-      leaving = attempt(async () => (await left.posts).standDown());
+      leaving = attempt(() => left.standDown());
       opened = undefined;
     }
     if (left) void lookAgain();
@@ -35,7 +34,7 @@ export const schedulePosts: SyncPart = (sync, host) => {
   return {
     async postOf(duty) {
       await leaving;
-      if (sync.space) return (await postsOf(sync.space)).postOf(duty);
+      if (sync.space) return (await postsOf()).postOf(duty);
       // The engine is closing, or the space has only just gone.
       return opened && { firesHere: false, handled: 0 };
     },
@@ -51,13 +50,11 @@ export const schedulePosts: SyncPart = (sync, host) => {
 
     commands: {
       async "schedule.move"({ projectId = host.agent.projectId, agentId, name, to, force }) {
-        const { space } = sync;
-        if (!space) throw new FloeError("no_space", "This device does not sync with any other.");
-        const posts = await postsOf(space);
+        const posts = await postsOf();
         // In a space that has only just been made, no schedule has its title yet.
-        if (!posts.register.isInformed) await space.flush();
+        if (!posts.register.isInformed) await sync.space?.flush();
         await lookAgain();
-        await posts.move(`${projectId}/${agentId}/${name}`, to ?? space.self.id, force);
+        await posts.move(`${projectId}/${agentId}/${name}`, to ?? (await sync.deviceId()), force);
         await lookAgain();
       },
     },

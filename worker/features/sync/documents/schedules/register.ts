@@ -8,6 +8,7 @@ import { encodeText } from "../../../../state/text.ts";
 import type { Collection, Held, Item, Outcome } from "../../collection.ts";
 import { inTurn } from "../../in-turn.ts";
 import { readJson, writeJson } from "../../stored.ts";
+import { parseItem } from "../format.ts";
 import { outranks, type Title, type Wish, type Word, wordSchema } from "./title.ts";
 
 const PATH = `${SYNC_STATE}/schedules/register.json`;
@@ -79,7 +80,7 @@ export class Register implements Collection {
   }
 
   async apply({ key, data }: Item, signer: Member): Promise<Outcome> {
-    const word = wordSchema.parse(data);
+    const word = parseItem(wordSchema, data);
     if (!signer.rights.includes("shell") || key !== (await keyOf(word))) return "refused";
     await this.note(word);
     this.#hasNews = true;
