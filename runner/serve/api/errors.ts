@@ -26,7 +26,6 @@ export function notFound(kind: string, name: string): Refusal {
 /** The status of an engine's failure, and its name in the API where that differs. */
 const ANSWERS: Partial<Record<string, [ContentfulStatusCode, string?]>> = {
   bad_input: [400, "bad_request"],
-  model_missing: [400],
   key_missing: [400],
   no_workspace: [400],
   EACCES: [400, "path_forbidden"],
@@ -52,6 +51,11 @@ export function refusalOf(thrown: unknown): Refusal {
   if (thrown instanceof Refusal) return thrown;
   const code = thrown instanceof FloeError ? thrown.code : "internal";
   const message = thrown instanceof Error ? thrown.message : String(thrown);
+  if (code === "model_missing") {
+    // The engine's own advice names a page of the app.
+    const advice = "Add it with `floe config model add`, or with PUT on the project's /models.";
+    return new Refusal(400, code, message.replace(/ Add (it|one) .*$/, ` ${advice}`));
+  }
   const answer = ANSWERS[code];
   if (answer) return new Refusal(answer[0], answer[1] ?? code, message);
   if (isFileErrorCode(code)) return new Refusal(400, "bad_path", message);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { ROUTES } from "./routes/index.ts";
-import { AGENT, base64, PROJECT, saying, startApiRig } from "./testing/rig.ts";
+import { AGENT, base64, PROJECT, saying, startApiRig, until } from "./testing/rig.ts";
 
 /** The other test files are about these. */
 const TRIED_ELSEWHERE =
@@ -157,7 +157,8 @@ test("every route is described, and answers as described", async () => {
 test("a data root of PenguinHarness is served", async (context) => {
   const source = `${process.env.FLOE_CORPUS}/penguin`;
   context.skip(!existsSync(source), "FLOE_CORPUS is not set");
-  const { succeed } = await startApiRig({
+  const { ask, succeed, follow } = await startApiRig({
+    script: ["Going on."],
     fill(root) {
       cpSync(`${source}/data-root`, root, { recursive: true });
       const day = `${root}/default_project/agents/default_agent/traces/2026-12-25`;
@@ -173,5 +174,13 @@ test("a data root of PenguinHarness is served", async (context) => {
   const path = `/api/sessions/${sessions.find(({ sessionId }) => sessionId.endsWith("df6ce6a3")).sessionId}`;
   const { messages } = await succeed(`GET ${path}/messages`);
   expect(messages.filter(({ type }) => type === "session_meta")).toHaveLength(2);
+  expect((await ask(`POST ${path}/tasks`, saying("Go on"))).text).toContain(
+    "floe config model add",
+  );
   expect((await succeed(`GET ${path}/traces/2`)).events.at(-1)).toEqual(messages.at(-1));
+
+  await succeed(`PATCH ${path}`, { provider: "custom", modelId: "m" });
+  const stream = await follow(`${path}/stream`);
+  await succeed(`POST ${path}/tasks`, saying("Go on"));
+  expect((await until(() => stream.payloads("task_end")[0])).outcome).toBe("completed");
 });

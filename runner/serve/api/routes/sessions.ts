@@ -1,8 +1,10 @@
 import { isAbsolute } from "node:path";
+import type { ModelRef } from "../../../../worker/protocol/model.ts";
 import { existingFolder } from "../../../node/open-conversation.ts";
 import { badRequest } from "../errors.ts";
 import { AGENT, route, type Services, SESSION } from "../route.ts";
 import { paging } from "../schemas/files.ts";
+import type { ModelRefDto } from "../schemas/models.ts";
 import {
   forkRequest,
   sessionCreate,
@@ -12,6 +14,7 @@ import {
   sessionsResponse,
 } from "../schemas/sessions.ts";
 import { sessionInfo } from "../session-info.ts";
+import { toRef } from "./models.ts";
 
 async function inFull(services: Services, sessionId: string): Promise<SessionResponse> {
   await services.engine.refresh(sessionId);
@@ -24,6 +27,10 @@ async function inFull(services: Services, sessionId: string): Promise<SessionRes
 function folderOf(workspace: string): Promise<string> {
   if (isAbsolute(workspace) && !workspace.includes("\0")) return existingFolder(workspace);
   throw badRequest("workspace: Give the absolute path of a folder on the server.");
+}
+
+function modelIn({ provider, modelId }: Partial<ModelRefDto>): ModelRef | undefined {
+  return provider === undefined || modelId === undefined ? undefined : toRef({ provider, modelId });
 }
 
 export const sessionRoutes = [
@@ -44,10 +51,10 @@ export const sessionRoutes = [
     status: 201,
     reply: sessionResponse,
     async handle(call) {
-      const { provider, modelId, workspace, approvalMode } = call.body;
+      const { workspace, approvalMode } = call.body;
       const { id } = await call.engine.submit("session.create", {
         ...call.params,
-        model: provider === undefined ? undefined : { provider, model_id: modelId ?? "" },
+        model: modelIn(call.body),
         workspace: workspace ? await folderOf(workspace) : undefined,
         approval_mode: approvalMode,
       });
@@ -66,8 +73,13 @@ export const sessionRoutes = [
     body: sessionPatch,
     reply: sessionResponse,
     async handle(call) {
-      const { approvalMode: approval_mode, thinkingLevel: thinking_level, ...same } = call.body;
-      const changes = { ...same, approval_mode, thinking_level };
+      const {
+        approvalMode: approval_mode,
+        thinkingLevel: thinking_level,
+        title,
+        archived,
+      } = call.body;
+      const changes = { title, archived, approval_mode, thinking_level, model: modelIn(call.body) };
       await call.engine.submit("session.update", { ...call.params, ...changes });
       return inFull(call, call.params.sessionId);
     },

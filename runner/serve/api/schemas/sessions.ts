@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { APPROVAL_MODES, THINKING_LEVELS } from "../../../../worker/protocol/settings.ts";
 import { goalBudget, goalOutcome, omniMessage, sessionSource, sessionStatus } from "./events.ts";
+import { modelRef, type ModelRefDto } from "./models.ts";
 
 const approvalMode = z.enum(APPROVAL_MODES);
 const thinkingLevel = z.enum(THINKING_LEVELS);
@@ -41,6 +42,12 @@ export type SessionCreateResponse = SessionResponse;
 export const sessionsResponse = z.object({ sessions: z.array(session) });
 export type SessionsResponse = z.output<typeof sessionsResponse>;
 
+const NOT_A_PAIR = "Give both provider and modelId, or neither.";
+
+function isPair({ provider, modelId }: Partial<ModelRefDto>): boolean {
+  return (provider === undefined) === (modelId === undefined);
+}
+
 export const sessionCreate = z
   .object({
     provider: z.string(),
@@ -49,18 +56,16 @@ export const sessionCreate = z
     approvalMode: approvalMode.default("allow-all"),
   })
   .partial()
-  .refine(
-    ({ provider, modelId }) => (provider === undefined) === (modelId === undefined),
-    "Give both provider and modelId, or neither.",
-  );
+  .refine(isPair, NOT_A_PAIR);
 export type SessionCreateRequest = z.input<typeof sessionCreate>;
 
-export const sessionPatch = z
-  .object({ approvalMode, thinkingLevel, archived: z.boolean(), title: z.string() })
+export const sessionPatch = modelRef
+  .extend({ approvalMode, thinkingLevel, archived: z.boolean(), title: z.string() })
   .partial()
+  .refine(isPair, NOT_A_PAIR)
   .refine(
     (changes) => Object.keys(changes).length > 0,
-    "Give approvalMode, thinkingLevel, archived or title.",
+    "Give approvalMode, thinkingLevel, archived, title or a model.",
   );
 export type SessionPatchRequest = z.input<typeof sessionPatch>;
 

@@ -68,7 +68,7 @@ export class Channel {
     this.#wake();
   }
 
-  /** Where a reader with this id stands. Taken as its request arrives, so that it misses nothing. */
+  /** The frames for a reader that last saw this id. Its place is fixed at once, not on first read. */
   open(lastEventId: string | undefined, signal: AbortSignal): AsyncGenerator<Buffer, void> {
     const [, epoch, digits] = /^(\w+)-(\d{1,16})$/.exec(lastEventId ?? "") ?? [];
     const at = Number(digits);
