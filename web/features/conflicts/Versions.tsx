@@ -47,7 +47,7 @@ export function Versions(props: {
               <span class={styles.muted}>
                 {[
                   version.isOwn && say.thisDevice,
-                  formatBytes(version.size),
+                  !props.conflict.merge && formatBytes(version.size),
                   version.executable && say.executable,
                 ]
                   .filter(Boolean)

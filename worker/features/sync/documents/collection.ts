@@ -49,16 +49,14 @@ export class Documents implements Collection {
     const { host, sync, space } = around;
     const ledger = await Ledger.open(host.files);
     const nameOf = (id: string): string => sync.nameOf(id) ?? "another device";
-    const documents = new Documents(
-      around,
-      new Replica(host, ledger, { id: space.self.id, nameOf }),
-    );
+    const device = { id: space.self.id, mayWrite: space.self.rights.includes("shell"), nameOf };
+    const documents = new Documents(around, new Replica(host, ledger, device));
     await documents.#resume();
     return documents;
   }
 
   get mayWrite(): boolean {
-    return this.around.space.self.rights.includes("shell");
+    return this.replica.device.mayWrite;
   }
 
   touch(path: string): void {

@@ -35,7 +35,7 @@ export class Replica {
   constructor(
     private readonly host: FeatureHost,
     readonly ledger: Ledger,
-    private readonly device: { id: string; nameOf(id: string): string },
+    readonly device: { id: string; mayWrite: boolean; nameOf(id: string): string },
   ) {
     this.#defaults = new Defaults(host);
   }
@@ -43,8 +43,17 @@ export class Replica {
   /** Notes a revision of another device. `bringIn` makes the copy follow. */
   async learn(path: string, revision: Revision, bytes: Uint8Array): Promise<void> {
     const entry = this.ledger.get(path);
-    const heads = withRevision(entry.heads, revision);
-    if (heads === entry.heads) return;
+    const all = withRevision(entry.heads, revision);
+    if (all === entry.heads) return;
+    // Nobody will ever build on a revision that is not sent, so it yields to one that says the same.
+    const said = [revision.content, ...revision.parents];
+    const heads = all.filter(
+      ({ by, content }) =>
+        this.device.mayWrite ||
+        revision.by === this.device.id ||
+        by !== this.device.id ||
+        !said.includes(content),
+    );
     if (revision.content) await this.ledger.keep(revision.content, bytes);
     await this.ledger.put({ ...entry, heads });
   }
