@@ -40,7 +40,7 @@ export class Membership implements Space {
   readonly id: string;
   readonly link: Space["link"];
   readonly #ended = new AbortController();
-  readonly signal = this.#ended.signal;
+  readonly signal: AbortSignal = this.#ended.signal;
   #running?: { replica: Replica; room: Room };
   #isLeaving = false;
 
