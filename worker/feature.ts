@@ -28,7 +28,7 @@ import type {
 import type { Handlers } from "./protocol/client/operation.ts";
 import type { ScheduleDevice } from "./protocol/client/schedules.ts";
 import type { SessionSettings } from "./protocol/events.ts";
-import type { HomeSettled } from "./protocol/home.ts";
+import type { HomeSettled, Labels } from "./protocol/home.ts";
 import type { ToolCall } from "./protocol/messages.ts";
 import type { RunnerInput, RunnerMethod, RunnerOutput } from "./protocol/runner.ts";
 import type { RuntimeOffers } from "./protocol/runtime-offers.ts";
@@ -72,15 +72,20 @@ export interface Homes {
    * known records, a page after a gap, and a session that is unknown or this device's own.
    */
   receive(id: string, page: TracePage): Promise<number>;
-  /** As `receive`, for records whose author is proven. It makes a session that is missing. */
-  restore(id: string, page: TracePage): Promise<void>;
+  /**
+   * As `receive`, for records whose author is proven. It makes a session that is missing. Only
+   * with `isOwn` may they leave the session this device's to write.
+   */
+  restore(id: string, page: TracePage, isOwn: boolean): Promise<void>;
+  /** Lists a session with labels that its trace does not have yet. */
+  showWished(id: string, labels: Labels | undefined): void;
   /**
    * Waits for a gap between turns, and there leaves the task open and names the next home. Once
    * that is appended nothing takes it back. Until then `signal` does, and the task goes on.
    */
   giveAway(id: string, device: string, signal: AbortSignal): Promise<void>;
   /** For a session that was given to this device: its task, goal and queue go on here. */
-  takeUp(id: string, settled: HomeSettled): Promise<void>;
+  takeUp(id: string, settled: HomeSettled, notes?: Entry[]): Promise<void>;
 }
 
 /** A runner that this device has paired with. A call fails soon if it is away. */
@@ -272,6 +277,10 @@ export interface Feature {
   onTaskEnd?(session: LiveSession): void;
   /** Called after each write to a trace, a copy's too, and for a session that is adopted. */
   onWrite?(session: LiveSession): void;
+  /** Called when the person may have changed files in this folder, with no record to tell of it. */
+  onEdit?(workspace: string): void;
+  /** Keeps the labels that the person gives to a copy, for its home. */
+  onWish?(session: LiveSession, labels: Labels): Promise<void>;
   /** Called, with no task running, before the session is given away. That may yet be called off. */
   onLeave?(session: LiveSession): void | Promise<void>;
   /** Called once a session that was given to this device can be written here. */

@@ -1,8 +1,9 @@
 import type { Homes, LiveSession } from "../feature.ts";
+import type { Entry } from "../loop/journal.ts";
 import { attempt, FloeError } from "../protocol/failure.ts";
-import { homedElsewhere, type HomeSettled } from "../protocol/home.ts";
+import { homedElsewhere, type HomeSettled, isHomedAt, type Labels } from "../protocol/home.ts";
 import { foldSummary, openSummary, type SessionSummary } from "../protocol/summary.ts";
-import type { TracePage } from "../protocol/trace.ts";
+import type { TracePage, TraceRecord } from "../protocol/trace.ts";
 import { checkForeign } from "../state/foreign-records.ts";
 import { HOME_DEVICE } from "../state/layout.ts";
 import { readOptionalText } from "../state/optional-text.ts";
@@ -33,25 +34,39 @@ export class SessionHomes implements Homes {
     this.device = device;
   }
 
-  async receive(id: string, { start, records }: TracePage): Promise<number> {
+  async receive(id: string, page: TracePage): Promise<number> {
     const session = this.sessions.find(id);
     if (!session) return 0;
-    if (!session.isHere) await session.receive({ start, records: checkForeign(id, records) });
+    if (!session.isHere) await this.restore(id, page, false);
     return session.journal.storedLength;
   }
 
-  async restore(id: string, { start, records }: TracePage): Promise<void> {
+  async restore(id: string, { start, records }: TracePage, isOwn: boolean): Promise<void> {
     checkForeign(id, records);
     const session = this.sessions.find(id);
-    if (session) return session.receive({ start, records });
+    const fold = (from: SessionSummary, fresh: TraceRecord[]): SessionSummary => {
+      const summary = fresh.reduce(foldSummary, from);
+      if (isOwn || !isHomedAt(summary.home, this.device)) return summary;
+      throw new FloeError("bad_trace", `No other device can make ${id} this one's to write.`);
+    };
+    if (session) {
+      const { summary } = session.journal;
+      if (start > summary.length) return;
+      fold(summary, records.slice(summary.length - start));
+      return session.receive({ start, records });
+    }
     const [first] = records;
     if (start > 0 || first?.type !== "session_meta") {
       throw new FloeError("bad_trace", `${id} does not begin with a session_meta record.`);
     }
     const opening = openSummary(first.payload, Date.parse(first.timestamp));
-    const summary = records.reduce(foldSummary, opening);
+    const summary = fold(opening, records);
     await this.services.store.append(summary, records);
     this.sessions.adopt(summary);
+  }
+
+  showWished(id: string, labels: Labels | undefined): void {
+    this.sessions.find(id)?.showWished(labels);
   }
 
   isLeaving({ id, parentId = id }: SessionSummary): boolean {
@@ -89,12 +104,13 @@ export class SessionHomes implements Homes {
     for (const { journal } of leaving.toReversed()) await journal.save();
   }
 
-  async takeUp(id: string, settled: HomeSettled): Promise<void> {
+  async takeUp(id: string, settled: HomeSettled, notes: Entry[] = []): Promise<void> {
     const family = [...this.sessions.childrenOf(id), this.sessions.get(id)].filter(
       ({ journal: { summary } }) => summary.home?.arriving && summary.home.device === this.device,
     );
     for (const session of family) {
       session.move(settled);
+      if (session.journal.summary.id === id) session.journal.append(...notes);
       await session.journal.save();
     }
     for (const session of family) {

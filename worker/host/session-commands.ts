@@ -125,6 +125,11 @@ export function createSessionCommands(
 
     async "session.update"({ sessionId, ...changes }) {
       const session = sessions.get(sessionId);
+      const { title, pinned, archived, ...others } = changes;
+      const keeper = services.features.find((feature) => feature.onWish);
+      if (!session.isHere && keeper && Object.keys(given(others)).length === 0) {
+        return keeper.onWish?.(session, given({ title, pinned, archived }));
+      }
       if (changes.model) await models.open(changes.model, session.published.projectId);
       await session.record({ type: "session_update", ...given(changes) });
       const { approval_mode } = changes;

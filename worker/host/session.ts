@@ -6,12 +6,13 @@ import { closeTask, repairAfterCrash } from "../loop/recovery.ts";
 import type { Verdict } from "../loop/task.ts";
 import type { Runtime } from "../ports.ts";
 import { attempt, type Failure, FloeError, toFailure } from "../protocol/failure.ts";
-import type { HomeChanged, HomeSettled } from "../protocol/home.ts";
+import { type HomeChanged, type HomeSettled, isHomedAt, type Labels } from "../protocol/home.ts";
 import type { SessionSummary } from "../protocol/summary.ts";
 import type { TracePage } from "../protocol/trace.ts";
+import { joinCheckpoints } from "../state/instalments/joined-checkpoints.ts";
 import { readVault, type Vault } from "../state/vault.ts";
 import { isVaultShared } from "../state/vault-sharing.ts";
-import { runtimeWithSecrets } from "../tools/secrets.ts";
+import { overriding, runtimeWithSecrets } from "../tools/secrets.ts";
 import { Controls } from "./controls.ts";
 import { openCopyRuntime } from "./copy-runtime.ts";
 import { equipTask, groundOf, nextSegmentMeta } from "./equip.ts";
@@ -29,13 +30,13 @@ type Work = (context: Context, controls: Controls) => Promise<Ending>;
 /** One session in a live engine: its trace's only writer, its subscribers and its task. */
 export class Session implements LiveSession {
   readonly journal: Journal;
-  /** The summary as far as subscribers have the records. */
-  published: SessionSummary;
   /** Why the last write failed, if it did. */
   writeFailure?: Failure;
   /** Present while a task runs. */
   controls?: Controls;
 
+  #written: SessionSummary;
+  #wished?: Labels;
   readonly #feed: Feed;
   readonly #closing = new AbortController();
   #idle: Promise<void> = Promise.resolve();
@@ -51,16 +52,16 @@ export class Session implements LiveSession {
     private readonly services: Services,
     private readonly homes: { device?: string; isLeaving(summary: SessionSummary): boolean },
     /** Called after each write, whether or not it succeeded. */
-    onWrite: () => void,
+    private readonly onWrite: () => void,
   ) {
-    this.published = this.#marked(summary);
+    this.#written = summary;
     this.#feed = new Feed(summary.length, services.clock);
     this.journal = new Journal(summary, {
       store: services.store,
       clock: services.clock,
-      isWriter: (now) => this.#isHome(now),
+      isWriter: ({ home }) => isHomedAt(home, homes.device),
       onWrite: (records, written, error) => {
-        this.published = this.#marked(written);
+        this.#written = written;
         this.writeFailure = error === undefined ? undefined : toFailure(error);
         this.#feed.publish(
           { start: written.length - records.length, records },
@@ -69,6 +70,21 @@ export class Session implements LiveSession {
         onWrite();
       },
     });
+  }
+
+  /** The summary as far as subscribers have the records. */
+  get published(): SessionSummary {
+    const summary = this.#written;
+    const isHere = isHomedAt(summary.home, this.homes.device);
+    if (isHere && !this.#wished) return summary;
+    const settings = { ...summary.settings, ...this.#wished };
+    return { ...summary, settings, ...(!isHere && { elsewhere: true }) };
+  }
+
+  showWished(labels: Labels | undefined): void {
+    if (!labels && !this.#wished) return;
+    this.#wished = labels;
+    this.onWrite();
   }
 
   get runtime(): Runtime {
@@ -202,19 +218,14 @@ export class Session implements LiveSession {
     signal.addEventListener("abort", this.#feed.join(listener));
   }
 
-  #isHome({ home }: SessionSummary): boolean {
-    return !home || (home.device === this.homes.device && !home.arriving);
-  }
-
-  #marked(summary: SessionSummary): SessionSummary {
-    return this.#isHome(summary) ? summary : { ...summary, elsewhere: true };
-  }
-
   #openRuntime(): Runtime {
     const { summary } = this.journal;
     if (!this.isHere) return openCopyRuntime(this.services.files, summary);
+    const { id, parentId = id, seam } = summary;
+    const own = this.services.openRuntime(groundOf(summary), summary.runtime);
+    const checkpoints = seam && joinCheckpoints(this.services.files, parentId, seam, own);
     return runtimeWithSecrets(
-      this.services.openRuntime(groundOf(summary), summary.runtime),
+      checkpoints ? overriding(own, { checkpoints }) : own,
       () => this.#vault,
       () => this.#isVaultShared,
     );

@@ -99,12 +99,15 @@ export class Sessions {
       ...given(settings),
     };
     const session = this.add(openSummary(meta, services.clock.now()));
+    // A subagent counts checkpoints as its parent does.
+    const { seam } = this.find(origin?.parent_session_id ?? "")?.journal.summary ?? {};
     session.journal.append(meta, { type: "session_update", ...initial });
+    if (seam) session.journal.append({ type: "seam_inherited", checkpoints: seam });
     return session;
   }
 
   add(summary: SessionSummary): Session {
-    const session = new Session(summary, this.services, this.homes, () => {
+    const session: Session = new Session(summary, this.services, this.homes, () => {
       this.announce({ type: "session", session: session.published });
       for (const feature of this.services.features) feature.onWrite?.(session);
       this.#setFaulty(session, session.writeFailure !== undefined);

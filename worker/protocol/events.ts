@@ -2,7 +2,7 @@ import type { ApprovalRule } from "./approval-rules.ts";
 import type { AttachmentRemoved } from "./attachments.ts";
 import type { Failure } from "./failure.ts";
 import type { HandoverBegin, HandoverCancelled } from "./handover.ts";
-import type { HomeChanged, HomeSettled } from "./home.ts";
+import type { HomeChanged, HomeSettled, SeamInherited } from "./home.ts";
 import type { JobBegin, JobEnd } from "./jobs.ts";
 import type { FileChange, StopReason, ToolDefinition } from "./messages.ts";
 import type { ModelRef } from "./model.ts";
@@ -127,10 +127,10 @@ export interface ConfigIgnored {
   reason: string;
 }
 
-/** A word to the person about an MCP server, a hook, a skill, a custom tool or a setting. */
+/** A word to the person about an MCP server, a hook, a skill, a custom tool, a setting or sync. */
 export interface ExtensionNotice {
   type: "extension_notice";
-  source: "mcp" | "hooks" | "skills" | "tools" | "settings";
+  source: "mcp" | "hooks" | "skills" | "tools" | "settings" | "sync";
   message: string;
 }
 
@@ -231,6 +231,7 @@ export type TraceEvent =
   | Imported
   | HomeChanged
   | HomeSettled
+  | SeamInherited
   | HandoverBegin
   | HandoverCancelled
   | WorkspaceChosen

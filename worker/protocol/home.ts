@@ -1,4 +1,5 @@
 // A session that is kept on several devices is written by one of them, its home.
+import type { SessionSettings } from "./events.ts";
 import { FloeError } from "./failure.ts";
 
 /** Names the first home, or is a home's last word, which gives the session to another. */
@@ -19,6 +20,12 @@ export interface HomeSettled {
   checkpoints?: Seam;
 }
 
+/** A subagent that begins after a move counts checkpoints as its parent does. */
+export interface SeamInherited {
+  type: "seam_inherited";
+  checkpoints: Seam;
+}
+
 export interface Seam {
   /** As the trace counts. */
   carried: number;
@@ -33,10 +40,16 @@ export interface Home {
   arriving?: true;
 }
 
-export function foldHome(home: Home | undefined, event: HomeChanged): Home | undefined {
-  const { device, epoch } = event;
+/** What a person can change of a session from any device, also while its home is away. */
+export type Labels = Partial<Pick<SessionSettings, "title" | "pinned" | "archived">>;
+
+export function homeAfter({ device, epoch }: HomeChanged): Home | undefined {
   if (device === undefined) return undefined;
-  return { device, epoch, ...(home && { arriving: true }) };
+  return { device, epoch, ...(epoch > 1 && { arriving: true }) };
+}
+
+export function isHomedAt(home: Home | undefined, device: string | undefined): boolean {
+  return !home || (home.device === device && !home.arriving);
 }
 
 export function homedElsewhere(): FloeError {

@@ -1,6 +1,6 @@
 import type { CompactionBegin, SessionSettings, TaskOutcome, TraceEvent } from "./events.ts";
 import { foldHandover, type Handover } from "./handover.ts";
-import { foldHome, type Home, type Seam } from "./home.ts";
+import { type Home, homeAfter, type Seam } from "./home.ts";
 import { foldJobs, type OpenJob } from "./jobs.ts";
 import { parseMarkers } from "./markers.ts";
 import type { ModelRef } from "./model.ts";
@@ -207,12 +207,14 @@ function changesOf(
     case "home_changed":
       // A session's first home is no move.
       return {
-        home: foldHome(summary.home, event),
+        home: homeAfter(event),
         handover: summary.home ? undefined : summary.handover,
       };
     case "handover_begin":
     case "handover_cancelled":
       return { handover: foldHandover(summary.handover, event) };
+    case "seam_inherited":
+      return { seam: event.checkpoints };
     case "home_settled": {
       const { workspace, runtime, checkpoints: seam } = event;
       const home = summary.home && { device: summary.home.device, epoch: summary.home.epoch };

@@ -89,6 +89,7 @@ export interface NoticeItem extends Item {
     | "skills"
     | "tools"
     | "settings"
+    | "sync"
     | "image_rejected"
     | "config_ignored";
   /** The engine's own words on the cause, to be shown after the notice. */

@@ -79,7 +79,7 @@ const EVENTS: Record<string, z.ZodType> = {
   session_update: z.object({ title: maybeText, model: model.optional() }),
   config_ignored: z.object({ reason: text }),
   extension_notice: z.object({
-    source: z.enum(["mcp", "hooks", "skills", "tools", "settings"]),
+    source: z.enum(["mcp", "hooks", "skills", "tools", "settings", "sync"]),
     message: text,
   }),
   handover_begin: z.object({ device: text, approval_mode: z.enum(APPROVAL_MODES).optional() }),

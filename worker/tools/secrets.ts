@@ -42,7 +42,7 @@ function startMasked(
 }
 
 /** Unlike a spread, it keeps what `original` computes, inherits or sets later. */
-function overriding<Original extends object>(
+export function overriding<Original extends object>(
   original: Original,
   changes: Partial<Original>,
 ): Original {

@@ -17,6 +17,7 @@ export const en = {
     extension: {
       skills: (message: string): string => message,
       settings: (message: string): string => message,
+      sync: (message: string): string => message,
       tools: (message: string): string => `${message} (see floe config tools)`,
       mcp: (message: string): string => `${message} (see floe config mcp)`,
       hooks: (message: string): string => `${message} (see floe config hooks)`,

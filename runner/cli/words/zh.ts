@@ -19,6 +19,7 @@ export const zh: Words = {
     extension: {
       skills: (message: string): string => message,
       settings: (message: string): string => message,
+      sync: (message: string): string => message,
       tools: (message: string): string => `${message} (参见 floe config tools)`,
       mcp: (message: string): string => `${message} (参见 floe config mcp)`,
       hooks: (message: string): string => `${message} (参见 floe config hooks)`,

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { isCovered, type Version } from "../../../worker/protocol/checkpoints.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
+import { baseRules, withRules } from "../../../worker/protocol/ignore-rules.ts";
 import { codeOf, ignoreMissing } from "../disk-error.ts";
 import type { Blobs } from "./blobs.ts";
-import { baseRules, withRules } from "./ignore-rules.ts";
 
 export const LIMITS = { entries: 50_000, bytes: 1024 ** 3, fileBytes: 16 * 1024 ** 2 };
 
@@ -66,7 +66,7 @@ async function walk(
     const folder = join(workspace, prefix);
     const all = names.map((name) => look(`${folder}/${name}`));
     const hasRules = all[names.indexOf(".gitignore")]?.isFile();
-    const rules = hasRules ? await withRules(outer, join(folder, ".gitignore"), prefix) : outer;
+    const rules = hasRules ? await withRulesIn(outer, join(folder, ".gitignore"), prefix) : outer;
 
     for (const [index, name] of names.entries()) {
       const [path, real, stats] = [prefix + name, join(folder, name), all[index]];
@@ -90,9 +90,13 @@ async function walk(
     }
   }
 
-  const rules = await withRules(baseRules(), join(workspace, ".git/info/exclude"), "");
+  const rules = await withRulesIn(baseRules(), join(workspace, ".git/info/exclude"), "");
   await visit("", await readdir(workspace), rules);
   return { tree, files };
+}
+
+async function withRulesIn(outer: Ignore, file: string, prefix: string): Promise<Ignore> {
+  return withRules(outer, await readFile(file).catch(() => undefined), prefix);
 }
 
 async function store(

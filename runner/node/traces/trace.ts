@@ -17,6 +17,8 @@ import { onDisk } from "../disk-error.ts";
 import { readSegment, type Segment, segmentAt, type TraceFiles } from "./segments.ts";
 
 const NEWLINE = 0x0a;
+/** Whoever follows a trace reads its end, which would otherwise cost the whole last file each time. */
+const RECENT_RECORDS = 1000;
 
 type CountedSegment = Segment & { length: number };
 
@@ -25,6 +27,7 @@ export class DiskTrace {
   /** Each as `file:line`. */
   readonly tornLines: string[] = [];
   #segments: CountedSegment[] = [];
+  #recent: TraceRecord[] = [];
 
   constructor(
     public summary: SessionSummary,
@@ -46,6 +49,8 @@ export class DiskTrace {
   }
 
   async read(from: number, to: number): Promise<TraceRecord[]> {
+    const kept = this.summary.length - this.#recent.length;
+    if (from >= kept) return this.#recent.slice(from - kept, Math.max(0, to - kept));
     const parts: TraceRecord[][] = [];
     let start = 0;
     for (const { path, length } of this.#segments) {
@@ -68,6 +73,7 @@ export class DiskTrace {
       throw thrown;
     }
     this.#segments = segments;
+    this.#recent = [...this.#recent, ...fresh].slice(-RECENT_RECORDS);
     if (fresh.length > 0) this.summary = summary;
   }
 

@@ -86,6 +86,7 @@ export const transcript = {
     skills: "",
     tools: "",
     settings: "",
+    sync: "",
     config_ignored: "Defaults stand in for settings that could not be read.",
   },
   outcomes: {

@@ -7,6 +7,7 @@ import { answers } from "./answers.ts";
 import { handover } from "./handover/index.ts";
 import { Hub } from "./hub.ts";
 import type { SyncPart } from "./part.ts";
+import { conversations } from "./sessions/index.ts";
 
 /** Collections send in the order in which their parts are listed. */
 const PARTS: SyncPart[] = [
@@ -14,6 +15,7 @@ const PARTS: SyncPart[] = [
   documents,
   keys,
   schedulePosts,
+  conversations,
   drive,
   handover,
 ];

@@ -2,11 +2,14 @@ import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import { SharedTerminal } from "./shared-terminal.ts";
 
 /** A shell for the person, on the session's runtime. None of it enters the trace. */
-export function terminal({ clock, sessions }: FeatureHost): Feature {
+export function terminal({ clock, sessions, features }: FeatureHost): Feature {
   const terminals = new WeakMap<LiveSession, SharedTerminal>();
 
   function terminalOf(session: LiveSession): SharedTerminal {
-    const shared = terminals.get(session) ?? new SharedTerminal(clock);
+    // Whatever a command does to the files, a prompt follows it.
+    const onOutput = (): void =>
+      features.forEach((one) => one.onEdit?.(session.journal.summary.workspace));
+    const shared = terminals.get(session) ?? new SharedTerminal(clock, onOutput);
     terminals.set(session, shared);
     return shared;
   }

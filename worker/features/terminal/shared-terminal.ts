@@ -18,7 +18,10 @@ export class SharedTerminal {
   #pacing = false;
   readonly #listeners = new Set<Listener>();
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly onFrame?: () => void,
+  ) {}
 
   subscribe(listener: Listener, signal: AbortSignal): void {
     listener({ type: "screen", text: this.#sent, state: this.#state });
@@ -72,6 +75,7 @@ export class SharedTerminal {
     this.#unsent = "";
     this.#sent = bounded(this.#sent + text);
     this.#publish({ type: "output", text });
+    this.onFrame?.();
     return true;
   }
 

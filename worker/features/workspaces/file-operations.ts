@@ -51,6 +51,7 @@ export function createFileQueries(open: OpenView): Handlers<typeof fileQueries> 
 export function createFileCommands(
   open: OpenView,
   afterSave: AfterSave,
+  afterEdit: (place: Place) => void,
 ): Handlers<Omit<typeof fileCommands, "file.announce">> {
   return {
     async "file.save"({ place, path, text, version, asUtf8 }) {
@@ -63,6 +64,7 @@ export function createFileCommands(
       // Hashing a large file takes long enough for a command to write it meanwhile.
       if ((await view.stat(path))?.modifiedAt !== before?.modifiedAt) throw conflict;
       await view.files.write(view.locate(path), bytes);
+      afterEdit(place);
       await afterSave(place, { path, before: old ? decodeText(old) : "", after: text });
       return digestOf(bytes);
     },
@@ -72,6 +74,7 @@ export function createFileCommands(
       await expectFree(view, path);
       if (kind === "directory") await view.files.makeDirectory(view.locate(path));
       else await view.files.write(view.locate(path), new Uint8Array());
+      afterEdit(place);
     },
 
     async "file.put"({ place, entries }) {
@@ -81,17 +84,20 @@ export function createFileCommands(
           ? view.files.makeDirectory(view.locate(path))
           : view.files.write(view.locate(path), bytes, { mode }),
       );
+      afterEdit(place);
     },
 
     async "file.move"({ place, path, to }) {
       const view = await open(place);
       await expectFree(view, to);
       await view.files.move(belowRoot(view, path), view.locate(to));
+      afterEdit(place);
     },
 
     async "file.remove"({ place, path }) {
       const view = await open(place);
       await view.files.remove(belowRoot(view, path));
+      afterEdit(place);
     },
   };
 }

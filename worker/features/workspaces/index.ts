@@ -32,6 +32,15 @@ export function workspaces(host: FeatureHost): Feature {
     return new View(realPath ? await keptWithin(files, root, realPath) : files, root, true);
   }
 
+  function afterEdit(place: Place): void {
+    if ("agent" in place) return;
+    const folder =
+      "workspace" in place
+        ? place.workspace
+        : host.sessions.get(place.sessionId).journal.summary.workspace;
+    for (const feature of host.features) feature.onEdit?.(folder);
+  }
+
   const afterSave: AfterSave = async (place, edit) => {
     if (!("agent" in place)) return;
     await approveEdit(host, place.agent, edit);
@@ -40,7 +49,7 @@ export function workspaces(host: FeatureHost): Feature {
 
   return {
     commands: {
-      ...createFileCommands(open, afterSave),
+      ...createFileCommands(open, afterSave, afterEdit),
       "file.announce": ({ sessionId, paths }) => arrivals.add(host.sessions.get(sessionId), paths),
       "workspace.create": ({ name }) => catalogue.create(name),
       "workspace.prepare": () => catalogue.prepare(),

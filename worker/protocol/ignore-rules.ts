@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import ignore, { type Ignore } from "ignore";
 
 /** Installed packages are many, and can be installed again. */
@@ -8,9 +7,8 @@ export function baseRules(): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(ALWAYS_IGNORED);
 }
 
-/** Adds the rules in `file`, which hold for the folder `prefix` ("" or ending in a slash). */
-export async function withRules(outer: Ignore, file: string, prefix: string): Promise<Ignore> {
-  const bytes = await readFile(file).catch(() => undefined);
+/** Adds the rules of a `.gitignore`, which hold for the folder `prefix` ("" or ending in a slash). */
+export function withRules(outer: Ignore, bytes: Uint8Array | undefined, prefix: string): Ignore {
   if (!bytes) return outer;
   // Git reads bytes, and passes over a UTF-8 byte order mark.
   const lines = new TextDecoder().decode(bytes).split(/\r?\n/);

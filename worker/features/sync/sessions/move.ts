@@ -1,0 +1,39 @@
+import type { FeatureHost } from "../../../feature.ts";
+import { FloeError } from "../../../protocol/failure.ts";
+import { homedElsewhere } from "../../../protocol/home.ts";
+import type { Sync } from "../part.ts";
+import { COLLECTION, keeperOf } from "./open.ts";
+
+/**
+ * Gives a conversation to another member at the next gap between turns, with its files as they are
+ * then. That device takes it up by itself. `signal` calls it off until the record is appended.
+ */
+export async function moveHome(
+  sync: Sync,
+  host: FeatureHost,
+  sessionId: string,
+  device: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const root = host.sessions.get(sessionId);
+  if (root.journal.summary.home?.device === device) return;
+  if (!root.isHere) throw homedElsewhere();
+  const { members = [], self } = sync.space ?? {};
+  const both = [self, members.find(({ id }) => id === device)];
+  if (!both.every((member) => member?.rights.includes("shell"))) {
+    throw new FloeError("forbidden", "Both devices must be in sync, with the right to a shell.");
+  }
+
+  const keeper = await keeperOf(sync, host);
+  const { shelf } = keeper;
+  const seal = (): Promise<void> => shelf.inTurn(() => keeper.align(sessionId, true));
+  await seal();
+  const head = shelf.chains.get(sessionId)?.head;
+  if (!head) throw new FloeError("bad_input", "Only a whole conversation can be moved.");
+  if (head.filesProblem) throw new FloeError("too_large", head.filesProblem);
+
+  await host.sessions.homes.giveAway(sessionId, device, signal);
+  // If this fails, the next round of sync makes the instalment, and shows the problem.
+  await seal().catch(() => {});
+  sync.changed(COLLECTION);
+}

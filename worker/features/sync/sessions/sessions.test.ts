@@ -1,0 +1,282 @@
+import "fake-indexeddb/auto";
+import { expect, test } from "vitest";
+import { trackInBrowser } from "../../../browser/checkpoints.ts";
+import { Database } from "../../../browser/database.ts";
+import { createBrowserFiles } from "../../../browser/files.ts";
+import type { FeatureHost } from "../../../feature.ts";
+import { FEATURES } from "../../../host/features.ts";
+import { until, write } from "../../../host/testing/rig.ts";
+import { unwrap } from "../../../protocol/failure.ts";
+import { MOUNTED_GROUND, mountGround } from "../../../state/mounts.ts";
+import { decodeText, encodeText } from "../../../state/text.ts";
+import { textsIn } from "../../../testing/checkpoints-contract.ts";
+import { titles } from "../../titles/index.ts";
+import { type Device, type DeviceOptions, startSpace } from "../testing/space-rig.ts";
+
+const ALLOWED = { approval_mode: "allow-all" };
+
+/** A device on the browser's files and checkpoints. */
+async function browser(more: DeviceOptions = {}) {
+  const database = await Database.claim(crypto.randomUUID());
+  const openRuntime = (ground) => {
+    const { files, checkpoints } = trackInBrowser(database, ground);
+    const about = { platform: "test", osVersion: "", shell: "none" };
+    const [own, person] = [files, createBrowserFiles(database)].map((one) =>
+      mountGround(one, ground),
+    );
+    return {
+      id: "offline",
+      about,
+      ground: MOUNTED_GROUND,
+      files: own,
+      filesAsPerson: person,
+      checkpoints,
+    };
+  };
+  const seen: { host?: FeatureHost } = {};
+  const featureList = [
+    ...FEATURES.filter((one) => one !== titles),
+    (host) => ((seen.host = host), {}),
+  ];
+  return {
+    files: createBrowserFiles(database),
+    openRuntime,
+    ports: { featureList },
+    seen,
+    ...more,
+  };
+}
+
+async function space(count = 2, more: DeviceOptions[] = []) {
+  const options = await Promise.all(Array.from({ length: count }, (_, at) => browser(more[at])));
+  const rig = await startSpace(options);
+  const hostOf = (device: Device) => options[rig.devices.indexOf(device)].seen.host;
+  const local = (device: Device, name, input) =>
+    hostOf(device).routing.local.query(name, input).then(unwrap);
+  return {
+    ...{ ...rig, hostOf, local },
+    /** As the device shows them when the home is away. */
+    async shown(device: Device, sessionId = device.id()) {
+      const { files, ground } = hostOf(device).sessions.get(sessionId).runtime;
+      return textsIn(files, ground.workspace);
+    },
+    async move(from: Device, to: Device) {
+      const id = from.id();
+      await hostOf(from).sessions.homes.giveAway(id, to.deviceId, new AbortController().signal);
+      await rig.settle();
+      await until(() => hostOf(to).sessions.get(id).isHere);
+    },
+  };
+}
+
+const save = (device: Device, path: string, text: string) =>
+  device.sync("file.put", {
+    place: { sessionId: device.id() },
+    entries: [{ path, kind: "file", bytes: encodeText(text), mode: 0o644 }],
+  });
+
+const titlesOn = async ({ engine }: Device) =>
+  unwrap(await engine.query("session.list", {}))
+    .map(({ settings }) => settings.title)
+    .sort();
+
+async function work(device: Device, text: string, files: Record<string, string>, settings = {}) {
+  const calls = Object.entries(files).map(([path, content]) => write(path, content));
+  device.model.enqueue({ calls }, "Done.");
+  await device.ask(text, { ...ALLOWED, ...settings });
+}
+
+test("a conversation arrives read-only with its files and their history, and can be forked", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+    local,
+    hostOf,
+  } = await space();
+  const ignored = { ".env": "key", "node_modules/x/i.js": "" };
+  await work(a, "One", { "a.txt": "1", ".gitignore": ".env", "/scratchpad/n": "note", ...ignored });
+  await settle();
+  await work(a, "Two", { "a.txt": "2" });
+  await settle();
+  await save(a, "mine.txt", "by hand");
+  await settle();
+  a.goOffline();
+
+  const sessionId = a.id();
+  expect(b.records()).toEqual(a.records());
+  const files = { "a.txt": "2", ".gitignore": ".env", "mine.txt": "by hand" };
+  expect(await shown(b)).toEqual(files);
+  expect(decodeText(await local(b, "replay.attachment", { sessionId, path: "n" }))).toBe("note");
+  const { turns } = await local(b, "rewind.history", { sessionId, limit: 5 });
+  expect(turns.map(({ changes }) => changes.map(({ path }) => path))).toEqual([
+    ["a.txt"],
+    [".gitignore", "a.txt"],
+  ]);
+
+  for (const [name, input] of Object.entries({
+    "session.send": { text: "x" },
+    "queue.add": { text: "x", when: "after_task" },
+    "shell.run": { line: "ls" },
+    "terminal.open": { columns: 80, rows: 24 },
+    "exchange.undo": {},
+    "file.remove": { place: { sessionId }, path: "a.txt" },
+  })) {
+    const result = await hostOf(b).routing.local.submit(name, { sessionId, ...input });
+    expect([name, result.error?.code]).toEqual([name, "homed_elsewhere"]);
+  }
+
+  const fork = await b.command("session.fork");
+  expect(fork.home?.device ?? b.deviceId).toBe(b.deviceId);
+  expect(fork.spending.tokens.total).toBe(0);
+  expect(await shown(b, fork.id)).toMatchObject({ "a.txt": "2" });
+  await b.sync("sync.leave");
+  await b.restart();
+  expect(await shown(b, sessionId)).toEqual(files);
+});
+
+test("another device refills a mailbox that was wiped while the home is away", async () => {
+  const {
+    devices: [a, b, c],
+    settle,
+    shown,
+    relay,
+  } = await space(3);
+  c.goOffline();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  a.goOffline();
+  await relay.wipe();
+  await b.restart();
+  c.goOnline();
+  await settle();
+  expect(c.records()).toEqual(a.records());
+  expect(await shown(c)).toEqual({ "a.txt": "1" });
+});
+
+test("no page from elsewhere makes a session this device's, or names another folder", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    hostOf,
+  } = await space();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  const [meta] = a.records();
+  for (const record of [
+    { ...meta, type: "event_msg", payload: { type: "home_changed", device: b.deviceId, epoch: 1 } },
+    { ...meta, type: "event_msg", payload: { type: "home_changed", epoch: 2 } },
+    { ...meta, payload: { ...meta.payload, source: "schedule", scratchpad: "/" } },
+  ]) {
+    const page = { start: b.records().length, records: [record] };
+    await expect(hostOf(b).sessions.homes.receive(a.id(), page)).rejects.toMatchObject({
+      code: "bad_trace",
+    });
+  }
+});
+
+test("a move rewinds across homes, and coming back overwrites nobody's edit", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+    move,
+    local,
+  } = await space();
+  const { folder } = await a.sync("workspace.create", { name: "Shared" });
+  await work(a, "One", { "a.txt": "1", "b.txt": "1" }, { workspace: folder });
+  await work(a, "Two", { "a.txt": "2" });
+  await settle();
+  await move(a, b);
+  expect(await textsIn(b.files, b.summary().workspace)).toEqual({ "a.txt": "2", "b.txt": "1" });
+
+  await work(b, "Three", { "b.txt": "3" });
+  const sessionId = a.id();
+  const { turns } = await local(b, "rewind.history", { sessionId, limit: 5 });
+  expect(turns.map(({ prompt }) => prompt)).toEqual(["Three", "Two", "One"]);
+  const { checkpoint } = turns[1];
+  const { seen } = await local(b, "rewind.preview", { sessionId, checkpoint });
+  await b.command("rewind.restore", { checkpoint, seen, include: [] });
+  expect(await shown(b)).toEqual({ "a.txt": "1", "b.txt": "1" });
+
+  await work(b, "Four", { "b.txt": "4" });
+  await a.files.write(`${folder}/b.txt`, encodeText("someone's"));
+  await settle();
+  await move(b, a);
+  const files = await textsIn(a.files, folder);
+  expect(files).toMatchObject({ "a.txt": "1", "b.txt": "someone's" });
+  expect(
+    Object.entries(files).filter(([path]) => /^b\.conflict-\w+\.txt$/.test(path)),
+  ).toMatchObject([[expect.anything(), "4"]]);
+  expect(a.payloads("extension_notice")).toMatchObject([{ source: "sync" }]);
+});
+
+test("labels given while the home is away show at once, and become its record", async () => {
+  const {
+    devices: [a, b, c],
+    settle,
+    hostOf,
+  } = await space(3);
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  a.goOffline();
+  unwrap(
+    await hostOf(b).routing.local.submit("session.update", { sessionId: a.id(), title: "New" }),
+  );
+  await b.restart();
+  await settle();
+  expect([await titlesOn(b), await titlesOn(c)]).toEqual([["New"], ["New"]]);
+  a.goOnline();
+  await settle();
+  expect(c.summary().settings.title).toBe("New");
+  await a.command("session.update", { title: "Newer" });
+  await settle();
+  expect(await titlesOn(b)).toEqual(["Newer"]);
+});
+
+test.each([
+  ["nothing", []],
+  ["a task", ["One (kept after deletion)"]],
+])("a deletion reaches a home that was away and added %s", async (added, left) => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+  } = await space();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  const id = a.id();
+  a.goOffline();
+  await b.command("session.delete");
+  if (added === "a task") await work(a, "Two", { "a.txt": "2" });
+  await settle();
+  a.goOnline();
+  await settle();
+  await b.restart();
+  await settle();
+  expect([await titlesOn(a), await titlesOn(b)]).toEqual([left, left]);
+  expect(b.store.summaries.has(id)).toBe(false);
+  if (left.length > 0) expect(await shown(b)).toEqual({ "a.txt": "2" });
+});
+
+test("two devices that imported one bundle both keep theirs", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+  } = await space();
+  a.goOffline();
+  b.goOffline();
+  await work(a, "One", { "a.txt": "1" });
+  const text = unwrap(await a.engine.query("session.export", { sessionId: a.id() }));
+  const files = [{ path: "trace.jsonl", bytes: encodeText(text) }];
+  await b.sync("import.files", { files });
+  expect(b.id()).toBe(a.id());
+  await b.command("session.update", { title: "Imported" });
+  a.goOnline();
+  await settle();
+  b.goOnline();
+  await settle();
+  for (const device of [a, b]) expect(await titlesOn(device)).toEqual(["Imported", "One"]);
+  expect(await shown(b, a.id())).toEqual({ "a.txt": "1" });
+});
