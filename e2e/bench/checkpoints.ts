@@ -6,14 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright";
-import { build } from "vite";
 import { createDiskCheckpoints } from "../../runner/node/checkpoints/store.ts";
 import { createDiskFiles } from "../../runner/node/files.ts";
 import { findChromium } from "../../runner/scripts/chromium.js";
-import { ROOT } from "../../runner/scripts/shell.js";
 import { CHROMIUM_ARGS } from "../support/chromium-args.ts";
 import { type Benchmark, type Figure, interleave } from "./benchmark.ts";
 import { prepare, type Workload } from "./checkpoints-workload.ts";
+import { bundleForPage } from "./program.ts";
 
 const [SMALL, LARGE] = [1000, 10_000];
 const ROUNDS = 5;
@@ -53,20 +52,10 @@ async function compare(measure: Measure, isFlat: boolean): Promise<Figure[]> {
   ];
 }
 
-async function bundlePage(): Promise<string> {
-  const entry = join(ROOT, "e2e/bench/checkpoints-page.ts");
-  const [{ output }] = await build({
-    configFile: false,
-    logLevel: "warn",
-    build: { write: false, lib: { entry, name: "bench", formats: ["iife"] } },
-  });
-  return output[0].code;
-}
-
 export const browserCheckpoints: Benchmark = {
   name: "checkpoints in the browser",
   async run() {
-    const content = await bundlePage();
+    const content = await bundleForPage(new URL("./checkpoints-page.ts", import.meta.url));
     const server = createServer((_request, response) => response.end()).listen(0, "127.0.0.1");
     await once(server, "listening");
     // Without a profile, IndexedDB would live in memory.

@@ -1,3 +1,6 @@
+import { opening } from "./app/opening.ts";
+import { streaming } from "./app/streaming.ts";
+import { tabMemory, turnsInApp } from "./app/turns.ts";
 import type { Benchmark } from "./benchmark.ts";
 import { bundles } from "./bundles.ts";
 import { browserCheckpoints, diskCheckpoints } from "./checkpoints.ts";
@@ -19,9 +22,13 @@ export const BENCHMARKS: Benchmark[] = [
   importGrowth,
   knowledgeSearch,
   mailbox,
+  opening,
   relay,
   runnerOutput,
+  streaming,
+  tabMemory,
   traceFolds,
+  turnsInApp,
   twoRelays,
   turnsOnNode,
 ];

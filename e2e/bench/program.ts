@@ -31,6 +31,16 @@ export async function compileProgram(entry: URL): Promise<() => Program> {
   return () => start(join(outDir, `${name}.js`));
 }
 
+/** A script that puts the file's exports in the variable `bench`. */
+export async function bundleForPage(entry: URL): Promise<string> {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: "warn",
+    build: { write: false, lib: { entry: fileURLToPath(entry), name: "bench", formats: ["iife"] } },
+  });
+  return output[0].code;
+}
+
 function start(file: string): Program {
   const child = fork(file, { execArgv: ["--expose-gc"] });
   const exited = once(child, "exit");

@@ -35,8 +35,11 @@ export async function play(
   const encode = dialect.isLineByLine ? encodeLine : encodeEvent;
 
   async function send(some: Frame[]): Promise<void> {
+    let dueAt = performance.now();
     for (const frame of some) {
       if (response.destroyed) return;
+      if (frame.isDelta && reply.deltasPerSecond) dueAt += 1000 / reply.deltasPerSecond;
+      if (dueAt > performance.now()) await delay(dueAt - performance.now());
       if (frame.isDelta && reply.delayMs) await delay(reply.delayMs);
       if (reply.heartbeats) response.write(heartbeats(dialect));
       response.write(encode(frame));

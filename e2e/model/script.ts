@@ -40,6 +40,8 @@ export interface Reply {
   chunkSize?: number;
   /** A pause before each delta. */
   delayMs?: number;
+  /** A pace that is too quick for pauses. */
+  deltasPerSecond?: number;
   /** Puts keep-alives of several kinds before every event. */
   heartbeats?: boolean;
 

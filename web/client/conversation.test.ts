@@ -58,6 +58,21 @@ test("an earlier page is fetched once, goes in front, and can be tried again", a
   expect(client.subscribe).toHaveBeenCalledTimes(1);
 });
 
+test("rows far above the end are let go at a reply's start, and can be fetched again", async () => {
+  const reply = (text) => ({ ...said(text), payload: { type: "text", role: "assistant", text } });
+  const records = Array.from({ length: 200 }, (_, n) => [begin, reply(`${n}a`), reply(`${n}b`)]);
+  const [all, earlier] = [records.flat(), records.slice(0, 124).flat()];
+  const { conversation, client, texts } = open(page(0, ...all), page(0, ...earlier));
+  await expect.poll(texts).toHaveLength(400);
+  const whole = texts();
+
+  conversation.dropEarlier();
+  expect([texts(), conversation.hasEarlier()]).toEqual([whole.slice(248), true]);
+  await conversation.loadEarlier();
+  expect(client.query.mock.lastCall[1].before).toBe(earlier.length);
+  expect(texts()).toEqual(whole);
+});
+
 test("leaving ends the subscription, or never starts one if the page is still loading", async () => {
   const early = open(page(0));
   early.close();

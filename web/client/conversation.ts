@@ -8,6 +8,9 @@ import {
 } from "../../worker/protocol/transcript-items.ts";
 import { Transcript } from "../../worker/protocol/transcript.ts";
 
+/** How many rows `dropEarlier` keeps, once there are twice as many. */
+const KEPT_ROWS = 150;
+
 /** A row keeps its identity as its item changes, so only that row is drawn again. */
 export type Row = Accessor<TranscriptItem>;
 
@@ -20,6 +23,8 @@ export interface Conversation {
   hasEarlier: Accessor<boolean>;
   /** Puts the page before the first row in front. After a failure it tries again. */
   loadEarlier(): Promise<void>;
+  /** Lets go of rows far above the end, so that a long task does not fill the tab's memory. */
+  dropEarlier(): void;
 }
 
 /** Follows one session until its owner is disposed. `nextFrame` paces the updates. */
@@ -108,11 +113,30 @@ export function createConversation(
     if (rows()?.length === 0) await loadEarlier();
   }
 
+  function dropEarlier(): void {
+    const shown = rows() ?? [];
+    if (loading || shown.length < 2 * KEPT_ROWS) return;
+    // A page can end where a reply begins.
+    const reply = shown.slice(0, -KEPT_ROWS).findLast((row) => isReplyPart(row()));
+    const from = reply ? sequenceOf(reply()) : 0;
+    const count = shown.findIndex((row) => sequenceOf(row()) >= from);
+    if (count === 0) return;
+    for (const row of shown.slice(0, count)) setters.delete(row().id);
+    batch(() => {
+      setRows(shown.slice(count));
+      setStart(from);
+    });
+  }
+
   void untrack(loadEarlier);
   onCleanup(() => {
     closed = true;
     unsubscribe?.();
   });
 
-  return { rows, approval, failure, hasEarlier: () => Boolean(start()), loadEarlier };
+  return { rows, approval, failure, hasEarlier: () => Boolean(start()), loadEarlier, dropEarlier };
+}
+
+function isReplyPart({ kind }: TranscriptItem): boolean {
+  return kind === "text" || kind === "thinking" || kind === "tool";
 }

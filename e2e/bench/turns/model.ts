@@ -5,14 +5,16 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { answer } from "../answer.ts";
-import { argumentsOf, markerOf, TURNS, type Work } from "./workload.ts";
+import { argumentsOf, markerOf, type Served, TURNS, type Work } from "./workload.ts";
 
 interface Progress {
   work: Work;
+  /** Whether it says, halfway, that the context is full. */
+  compacts: boolean;
+  lastWords: string;
   turn: number;
   startedAt: number;
-  /** Set once the last request has come, and holds all the results. */
-  msPerTurn?: number;
+  served?: Served;
 }
 
 const HEADERS = {
@@ -22,23 +24,29 @@ const HEADERS = {
   "access-control-max-age": "600",
 };
 const WORDS = ["I ", "will ", "look ", "at ", "the ", "next ", "one."];
-/** Small, so that no contender compacts. */
-const USAGE = { prompt_tokens: 1000, completion_tokens: 20, total_tokens: 1020 };
+const FEW_TOKENS = 1000;
+const MANY_TOKENS = 200_000;
+const ASKS_FOR_SUMMARY = "[summary]…[/summary]";
 
 let run: Progress;
+let runs = 0;
 
 const server = createServer(async (request, response) => {
   const body = await buffer(request);
   response.writeHead(200, HEADERS);
   // A browser's preflight, or the app's request for a title.
   if (!body.includes('"tools":[')) return reply(response, [{ content: "A title" }], "stop");
+  if (body.includes(ASKS_FOR_SUMMARY, -1000)) {
+    return reply(response, [{ content: "[summary]Some files were read.[/summary]" }], "stop");
+  }
 
   const turn = run.turn++;
   if (turn === 0) run.startedAt = performance.now();
-  if (turn < TURNS) return reply(response, callDeltas(run.work, turn), "tool_calls");
+  const tokens = run.compacts && turn === TURNS / 2 ? MANY_TOKENS : FEW_TOKENS;
+  if (turn < TURNS) return reply(response, callDeltas(run.work, turn), "tool_calls", tokens);
   const msPerTurn = (performance.now() - run.startedAt) / TURNS;
-  if (hasEveryResult(body)) run.msPerTurn = msPerTurn;
-  reply(response, [{ content: "All done." }], "stop");
+  run.served = { msPerTurn, lastRequestBytes: body.length, hasEveryResult: hasEveryResult(body) };
+  reply(response, [{ content: run.lastWords }], "stop");
 });
 
 function callDeltas(work: Work, turn: number): object[] {
@@ -51,10 +59,16 @@ function callDeltas(work: Work, turn: number): object[] {
   ];
 }
 
-function reply(response: ServerResponse, deltas: object[], reason: string): void {
+function reply(
+  response: ServerResponse,
+  deltas: object[],
+  reason: string,
+  input = FEW_TOKENS,
+): void {
+  const usage = { prompt_tokens: input, completion_tokens: 20, total_tokens: input + 20 };
   const events = [
     ...deltas.map((delta) => ({ choices: [{ index: 0, delta }] })),
-    { choices: [{ index: 0, delta: {}, finish_reason: reason }], usage: USAGE },
+    { choices: [{ index: 0, delta: {}, finish_reason: reason }], usage },
   ];
   const lines = [...events.map((event) => JSON.stringify(event)), "[DONE]"];
   response.end(lines.map((line) => `data: ${line}\n\n`).join(""));
@@ -74,6 +88,9 @@ answer({
     await once(server.listen(0, "127.0.0.1"), "listening");
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   },
-  begin: (work: Work) => void (run = { work, turn: 0, startedAt: 0 }),
-  msPerTurn: () => run.msPerTurn ?? null,
+  begin(work: Work, compacts: boolean) {
+    run = { work, compacts, lastWords: `Run ${++runs} is done.`, turn: 0, startedAt: 0 };
+    return run.lastWords;
+  },
+  served: () => run.served ?? {},
 });

@@ -13,19 +13,27 @@ export interface Run {
   workspace: string;
 }
 
-export function fileName(turn: number): string {
+/** What the model saw of a run. */
+export interface Served {
+  /** From the first request to the last. */
+  msPerTurn: number;
+  lastRequestBytes: number;
+  hasEveryResult: boolean;
+}
+
+export function fileName(turn: number | string): string {
   return `notes-${turn}.txt`;
 }
 
-/** Forty lines, about 2 KB. */
-export function fileText(turn: number): string {
+/** Forty lines are about 2 KB. */
+export function fileText(turn: number | string, lines = 40): string {
   const line = (n: number): string =>
     `Line ${n} of ${markerOf(turn)}, with a few more words on it.\n`;
-  return Array.from({ length: 40 }, (_, n) => line(n)).join("");
+  return Array.from({ length: lines }, (_, n) => line(n)).join("");
 }
 
 /** What the result of a turn's call must hold. */
-export function markerOf(turn: number): string {
+export function markerOf(turn: number | string): string {
   return `<${turn}>`;
 }
 

@@ -52,6 +52,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
     if (nearTop && conversation.hasEarlier() && !conversation.failure()) {
       void conversation.loadEarlier();
     }
+    if (!nearTop && !follow.away() && props.session.task) conversation.dropEarlier();
   }
 
   // The virtualiser first has to make room for the new rows.
