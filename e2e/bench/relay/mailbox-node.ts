@@ -14,7 +14,6 @@ import { answer } from "../answer.ts";
 import { timed } from "../benchmark.ts";
 
 const LOG = "log-of-the-bench";
-const { signal } = new AbortController();
 
 /** A device with a log of its own. */
 interface Device {
@@ -33,6 +32,7 @@ async function bareDevice(url: string): Promise<Device> {
 }
 
 async function floeDevice(relay: string): Promise<Device> {
+  const { signal } = new AbortController();
   const mailbox = new Mailbox({ dial, relay, signal, token: randomBytes(32) });
   await mailbox.heads();
   return {

@@ -81,12 +81,14 @@ test("an address may start so many spaces, and its requests wait past their rate
   expect(await fourth).toBe("done");
 });
 
-test("a batch that a dying relay stored and did not index is taken up by the next append", async () => {
+test("a batch that was stored and is not in the index is taken up by the next append", async () => {
   const store = new MemoryStore();
   const mailbox = openMailbox(await runRelay({ store }));
   await store.put(`${nameOf(mailbox.token)}.${LOG}.0.0`, pack([ONE]));
   await expect(mailbox.append(LOG, 0, [TWO])).rejects.toMatchObject({ code: "conflict" });
   await store.put(`${nameOf(mailbox.token)}.${LOG}.0.1`, pack([TWO]));
   await mailbox.append(LOG, 1, [TWO, ONE]);
-  expect(await mailbox.read(LOG, 0)).toEqual([ONE, TWO, ONE]);
+  await store.put(`${nameOf(mailbox.token)}.${LOG}.0.3`, pack([ONE]));
+  await mailbox.append(LOG, 4, [TWO]);
+  expect(await mailbox.read(LOG, 0)).toEqual([ONE, TWO, ONE, ONE, TWO]);
 });

@@ -58,6 +58,7 @@ export class Spaces {
     const { at, entries } = append;
     return this.#change(space, async (index) => {
       const log = logOf(index, append.log);
+      if (at > log.length && (await this.#catchUp(index, log))) return false;
       const fresh = entries.slice(log.length - at);
       if (at > log.length || !(await this.#holds(space, log, at, entries))) {
         throw new MailboxError("conflict", `The log has ${log.length} entries, and not these.`);
@@ -139,6 +140,17 @@ export class Spaces {
     const turn: Promise<unknown> = change.then(release, release);
     this.#turns.set(space, turn);
     return change;
+  }
+
+  /**
+   * Indexes the batch after a log's end, if there is one. A replicated nats-server 2.9 can accept
+   * two swaps of one revision, and the second then leaves out what the first added.
+   */
+  async #catchUp(index: SpaceIndex, log: Log): Promise<boolean> {
+    const batch = await this.store.batch(`${prefixOf(index.space, log)}.${log.length}`);
+    if (!batch) return false;
+    if (await saveIndex(this.store, withEntries(index, log, unpack(batch)))) this.onChange(index.space);
+    return true;
   }
 
   async #makeSureOfRoom(index: SpaceIndex, log: Log, cost: number): Promise<void> {
