@@ -149,7 +149,8 @@ export class Spaces {
   async #catchUp(index: SpaceIndex, log: Log): Promise<boolean> {
     const batch = await this.store.batch(`${prefixOf(index.space, log)}.${log.length}`);
     if (!batch) return false;
-    if (await saveIndex(this.store, withEntries(index, log, unpack(batch)))) this.onChange(index.space);
+    if (await saveIndex(this.store, withEntries(index, log, unpack(batch))))
+      this.onChange(index.space);
     return true;
   }
 
