@@ -3,9 +3,10 @@ import { MAX_BACKUP_BYTES } from "../../../protocol/client/backup.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { isWithin } from "../../../protocol/paths.ts";
 import { contentsOf, type StoredEntry } from "../../../protocol/stored-data.ts";
-import { SYNC_STATE } from "../../../state/layout.ts";
+import { HOME_DEVICE, SYNC_STATE } from "../../../state/layout.ts";
 import { Breakdown } from "./breakdown.ts";
 import { tooLargeToBackUp } from "./label.ts";
+import { withoutHomes } from "./without-homes.ts";
 
 /** The paired runners know this device by a key that cannot leave it. */
 const isOfThisDevice = ({ path }: StoredEntry): boolean => isWithin(path, "/.floe");
@@ -57,7 +58,9 @@ export function backups(
             throw new FloeError("busy", "An agent is working. Stop it, or wait for it to finish.");
           }
           const entries = [...data.entries.filter((entry) => !isOfThisDevice(entry)), ...own];
-          await wholeStore.replace({ ...data, entries });
+          const hasSynced = own.some(({ path }) => path === HOME_DEVICE);
+          const restored = hasSynced ? data : withoutHomes(data, clock.now());
+          await wholeStore.replace({ ...restored, entries });
         });
         host.announce({ type: "restored", preferences });
       },

@@ -3,6 +3,7 @@ import { attempt, FloeError } from "../../../protocol/failure.ts";
 import type { Handover } from "../../../protocol/handover.ts";
 import type { ApprovalMode } from "../../../protocol/settings.ts";
 import type { Sync } from "../part.ts";
+import { moveHome } from "../sessions/move.ts";
 
 interface Move {
   cancelled: AbortController;
@@ -76,7 +77,7 @@ export class Moves {
   async #carryOut(session: LiveSession, device: string, move: Omit<Move, "over">): Promise<void> {
     const { id } = session.journal.summary;
     const signal = AbortSignal.any([move.cancelled.signal, session.closing]);
-    const moved = await attempt(() => this.host.sessions.homes.giveAway(id, device, signal));
+    const moved = await attempt(() => moveHome(this.sync, this.host, id, device, signal));
     if (moved.ok || !session.isHere) return;
     for (const [one, approval_mode] of move.modesBefore) {
       await one.record({ type: "session_update", approval_mode });

@@ -1,5 +1,11 @@
 import "fake-indexeddb/auto";
-import { expect, test } from "vitest";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createDiskCheckpoints } from "../../../../runner/node/checkpoints/store.ts";
+import { createDiskFiles } from "../../../../runner/node/files.ts";
+import { DiskTraceStore } from "../../../../runner/node/traces/store.ts";
 import { trackInBrowser } from "../../../browser/checkpoints.ts";
 import { Database } from "../../../browser/database.ts";
 import { createBrowserFiles } from "../../../browser/files.ts";
@@ -279,4 +285,60 @@ test("two devices that imported one bundle both keep theirs", async () => {
   await settle();
   for (const device of [a, b]) expect(await titlesOn(device)).toEqual(["Imported", "One"]);
   expect(await shown(b, a.id())).toEqual({ "a.txt": "1" });
+});
+
+test("a conversation moves to a disk and back", async () => {
+  const root = await mkdtemp(join(tmpdir(), "floe-homes-"));
+  onTestFinished(() => rm(root, { recursive: true, force: true, maxRetries: 5 }));
+  const [files, store] = [createDiskFiles(root), new DiskTraceStore(root)];
+  onTestFinished(() => store.close());
+  const openRuntime = (ground) => ({
+    id: "offline",
+    ground: MOUNTED_GROUND,
+    files: mountGround(files, ground),
+    checkpoints: createDiskCheckpoints(root, { ...ground, workspace: root + ground.workspace }),
+  });
+  const {
+    devices: [a, disk],
+    settle,
+    move,
+    hostOf,
+  } = await space(2, [{}, { files, store, openRuntime }]);
+  await work(a, "One", { "a.txt": "1", "old/b.txt": "1" });
+  await settle();
+  await move(a, disk);
+  const [id, { workspace }] = [a.id(), a.summary()];
+  expect(await textsIn(files, workspace)).toMatchObject({ "a.txt": "1", "old/b.txt": "1" });
+
+  await files.remove(`${workspace}/old`);
+  await files.write(`${workspace}/a.txt`, encodeText("2"));
+  await hostOf(disk).sessions.homes.giveAway(id, a.deviceId, new AbortController().signal);
+  await settle();
+  expect(await textsIn(a.files, workspace)).toEqual({ "a.txt": "2" });
+  expect(a.summary().home).toEqual({ device: a.deviceId, epoch: 3 });
+  expect(await store.read(id, 0, Infinity)).toEqual(a.records());
+});
+
+test("a home whose trace is put back to an older one catches up, and goes on", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+  } = await space();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  const [id, summary, records] = [a.id(), a.summary(), a.records()];
+  await work(a, "Two", { "a.txt": "2" });
+  await settle();
+  a.store.summaries.set(id, summary);
+  a.store.traces.set(id, records);
+  await a.restart();
+  await settle();
+  await work(a, "Three", { "b.txt": "3" });
+  await settle();
+  expect(
+    b.records().filter(({ copy, payload }) => !copy && payload.type === "task_begin"),
+  ).toHaveLength(3);
+  expect(await titlesOn(b)).toEqual(["One"]);
+  expect(await shown(b)).toEqual({ "a.txt": "2", "b.txt": "3" });
 });
