@@ -25,7 +25,7 @@ export class SessionHomes implements Homes {
   ) {}
 
   async load(): Promise<void> {
-    this.device = (await readOptionalText(this.services.files, HOME_DEVICE))?.trim();
+    this.device = (await readOptionalText(this.services.files, HOME_DEVICE)).trim();
   }
 
   async identify(device: string): Promise<void> {
@@ -97,7 +97,7 @@ export class SessionHomes implements Homes {
     } finally {
       this.#leaving.delete(id);
     }
-    const { epoch = 0 } = root.journal.summary.home;
+    const { epoch } = root.journal.summary.home;
     // One write decides. A crash before the subagents' is made good when the session is next sent.
     const leaving = family().filter(({ isHere }) => isHere);
     for (const one of leaving) one.move({ type: "home_changed", device, epoch: epoch + 1 });

@@ -126,7 +126,7 @@ export function createSessionCommands(
     async "session.update"({ sessionId, ...changes }) {
       const session = sessions.get(sessionId);
       const { title, pinned, archived, ...others } = changes;
-      const keeper = services.features.find((feature) => feature.onWish);
+      const keeper = services.features.find((feature) => "onWish" in feature);
       if (!session.isHere && keeper && Object.keys(given(others)).length === 0) {
         return keeper.onWish?.(session, given({ title, pinned, archived }));
       }
