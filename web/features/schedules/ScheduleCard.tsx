@@ -61,7 +61,7 @@ export function ScheduleCard(props: CardProps): JSX.Element {
 
   /** One that continues a conversation moves with that. */
   function moves(): MenuItem[] {
-    const { schedule } = props;
+    const schedule = props.schedule;
     if (schedule.fields.session_id || schedule.device?.canMove === false) return [];
     const { runHere, toRunner } = text.device;
     const here = { label: runHere, icon: Laptop, onSelect: () => void moveHere(client, schedule) };

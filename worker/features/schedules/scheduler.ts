@@ -46,7 +46,7 @@ async function viewOf(
   const runnable = runnableOf(address, schedule);
   const isTrusted = await parts.trust.allows(runnable);
   let progress = await parts.progress.read(keyOf(address));
-  const keeper = parts.host.features.find((feature) => feature.postOf);
+  const keeper = parts.host.features.find((feature) => "postOf" in feature);
   const post = await keeper?.postOf?.({
     key: `${parts.folder.projectId}/${keyOf(address)}`,
     content: runnable.content,

@@ -18,6 +18,11 @@ const URGENT = ["session.approve", "session.stop"];
 const MOVE_TRIES = 10;
 const MOVE_PAUSE_MS = 300;
 const LABELS = ["sessionId", "title", "pinned", "archived"];
+const NOT_ARRIVED = {
+  code: "not_arrived",
+  message:
+    "This conversation has not synced to this device yet. Delete it once it has, or where it runs.",
+};
 const pageSchema = z.object({ before: z.number().default(0) });
 
 /** A subscription to a topic of one session. */
@@ -70,6 +75,9 @@ export class Detour {
     id: string,
     submitHere: () => Promise<Result<unknown>>,
   ): Promise<Result<unknown>> {
+    if (name === "session.delete" && this.#isOnlyListed(sessionIdIn(input) ?? "")) {
+      return { ok: false, error: NOT_ARRIVED };
+    }
     let link = this.#linkFor("command", name, input);
     // A copy keeps a new title or the like until its home is back.
     if (!link || (!link.peer && name === "session.update" && isLabelling(input)))
@@ -84,6 +92,11 @@ export class Detour {
       link = this.#linkFor("command", name, input);
     }
     return submitHere();
+  }
+
+  /** Its home has told of it, and there is no copy yet whose deletion could sync. */
+  #isOnlyListed(sessionId: string): boolean {
+    return !this.directory.copyOf(sessionId) && this.directory.homeOf(sessionId) !== undefined;
   }
 
   #seen(sessionId: string): number {

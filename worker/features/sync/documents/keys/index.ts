@@ -30,7 +30,9 @@ export const keys: SyncPart = (sync, host) => {
 
   return {
     // What a key is for may have arrived.
-    onSynced: () => Promise.resolve(sync.changed(NAME)),
+    async onSynced() {
+      sync.changed(NAME);
+    },
 
     commands: {
       async "sync.sendKeys"({ to, sends }) {
