@@ -1,4 +1,5 @@
 import "fake-indexeddb/auto";
+import { randomBytes } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,6 +14,7 @@ import type { FeatureHost } from "../../../feature.ts";
 import { FEATURES } from "../../../host/features.ts";
 import { until, write } from "../../../host/testing/rig.ts";
 import { unwrap } from "../../../protocol/failure.ts";
+import { CONTENTS } from "../../../state/instalments/format.ts";
 import { MOUNTED_GROUND, mountGround } from "../../../state/mounts.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { textsIn } from "../../../testing/checkpoints-contract.ts";
@@ -341,4 +343,21 @@ test("a home whose trace is put back to an older one catches up, and goes on", a
   ).toHaveLength(3);
   expect(await titlesOn(b)).toEqual(["One"]);
   expect(await shown(b)).toEqual({ "a.txt": "2", "b.txt": "3" });
+});
+
+test("a deleted conversation's bytes leave the mailbox and the devices at the next reclaim", async () => {
+  const {
+    devices: [a, b],
+    settle,
+  } = await space();
+  await work(a, "One", { "a.txt": "1" });
+  await save(a, "noise", randomBytes(200_000).toString("base64"));
+  await settle();
+  const { used } = a.view().room;
+  await b.command("session.delete");
+  await settle();
+  await a.sync("sync.now", { reclaim: true });
+  await settle();
+  expect(a.view().room.used).toBeLessThan(used - 200_000);
+  for (const { files } of [a, b]) expect(await files.list(CONTENTS)).toEqual([]);
 });
