@@ -9,6 +9,8 @@ import { startServer } from "../../../runner/serve/server.ts";
 import { CHROMIUM_ARGS } from "../../support/chromium-args.ts";
 
 const PATIENCE_MS = 600_000;
+/** A locator would search the page so often that it showed in the figures. */
+export const SELDOM = { polling: 250 };
 
 /** Gives `use` the built app at a new chat, in a new profile, with a model at `modelUrl`. */
 export async function inApp<Result>(
@@ -48,7 +50,7 @@ export async function send(page: Page, text: string): Promise<void> {
   await page.getByRole("button", { name: "Send", exact: true }).click();
 }
 
-/** Looks at the transcript's end only, and seldom, so that it adds nothing to what is measured. */
+/** Looks at the transcript's last rows only. */
 export async function untilShown(page: Page, text: string): Promise<void> {
   await page.waitForFunction(
     (text) => {
@@ -56,6 +58,6 @@ export async function untilShown(page: Page, text: string): Promise<void> {
       return rows.slice(-2).some((row) => row.textContent.includes(text));
     },
     text,
-    { polling: 250 },
+    SELDOM,
   );
 }

@@ -1,7 +1,7 @@
 import type { Page } from "playwright";
 import { gate, type ModelServer, startModelServer } from "../../model/server.ts";
 import type { Benchmark, Figure } from "../benchmark.ts";
-import { inApp, send, untilShown } from "./session.ts";
+import { inApp, SELDOM, send, untilShown } from "./session.ts";
 
 const LENGTH = 200_000;
 const PACE = { chunkSize: 8, deltasPerSecond: 2000 };
@@ -56,12 +56,12 @@ async function stream(page: Page, model: ModelServer, name: string, text: string
     return watch;
   });
   held.release();
-  await page.locator("[role=log] [data-kind=task_end]").waitFor({ state: "attached" });
-  await untilShown(page, END);
+  await page.waitForFunction(() => document.querySelector("[data-kind=task_end]"), null, SELDOM);
   const { longMs, allMs } = await watch.evaluate(async (watch) => {
     await new Promise((idle) => requestIdleCallback(idle));
     return { longMs: watch.longMs, allMs: performance.now() - watch.startedAt };
   });
+  await untilShown(page, END);
   return {
     name: `long tasks: ${name}`,
     unit: "ms",

@@ -1,12 +1,24 @@
-import { createEffect, createMemo, createSignal, Index, onCleanup, type JSX } from "solid-js";
+import {
+  createEffect,
+  createMemo,
+  createSignal,
+  Index,
+  onCleanup,
+  type JSX,
+  untrack,
+  useContext,
+} from "solid-js";
 import { t } from "../../strings/index.ts";
 import { CopyButton } from "../CopyButton.tsx";
 import styles from "./CodeBlock.module.css";
 import type { highlight } from "./highlight.tsx";
 import { passagesOf } from "./passages.ts";
+import { Streaming } from "./streaming.ts";
 
 /** A longer passage is minified code or data, where colour costs much and says little. */
 const MAX_HIGHLIGHTED_LENGTH = 10_000;
+/** A quick stream carries code out of view sooner than this, and nobody misses its colour. */
+const DWELL_MS = 300;
 
 const [highlighter, setHighlighter] = createSignal<{ highlight: typeof highlight }>();
 
@@ -15,6 +27,7 @@ export function CodeBlock(props: { code: string; language?: string }): JSX.Eleme
     // If the download fails, the code stays plain.
     if (props.language) import("./highlight.tsx").then(setHighlighter, () => {});
   });
+  const passages = createMemo(() => passagesOf(props.code));
   return (
     <div class={styles.block}>
       <div class={styles.bar}>
@@ -23,7 +36,7 @@ export function CodeBlock(props: { code: string; language?: string }): JSX.Eleme
       </div>
       <pre>
         <code>
-          <Index each={passagesOf(props.code)}>
+          <Index each={passages()}>
             {(text, index) => (
               <Passage text={text()} language={props.language} isFirst={index === 0} />
             )}
@@ -34,16 +47,24 @@ export function CodeBlock(props: { code: string; language?: string }): JSX.Eleme
   );
 }
 
-/** Any but the first is highlighted only once it has scrolled into view. */
+/** It is highlighted once it is in view. Only the start of finished code does not wait for that. */
 function Passage(props: { text: string; language?: string; isFirst: boolean }): JSX.Element {
-  const [seen, setSeen] = createSignal(false);
+  const isStreaming = useContext(Streaming);
+  const [seen, setSeen] = createSignal(untrack(() => props.isFirst && !isStreaming()));
+  let dwell: number | undefined;
   const observer = new IntersectionObserver((entries) => {
-    if (entries.some((entry) => entry.isIntersecting)) setSeen(true);
+    clearTimeout(dwell);
+    if (!entries.at(-1)?.isIntersecting) return;
+    dwell = window.setTimeout(() => setSeen(true), isStreaming() ? DWELL_MS : 0);
   });
-  onCleanup(() => observer.disconnect());
+  createEffect(() => seen() && observer.disconnect());
+  onCleanup(() => {
+    clearTimeout(dwell);
+    observer.disconnect();
+  });
 
   const coloured = createMemo(() => {
-    const wanted = (props.isFirst || seen()) && props.text.length <= MAX_HIGHLIGHTED_LENGTH;
+    const wanted = seen() && props.text.length <= MAX_HIGHLIGHTED_LENGTH;
     return wanted && props.language
       ? highlighter()?.highlight(props.text, props.language)
       : undefined;

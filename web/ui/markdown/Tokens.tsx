@@ -7,9 +7,13 @@ import { CodeBlock } from "./CodeBlock.tsx";
 import { safeHref } from "./links.ts";
 import styles from "./Markdown.module.css";
 
-export function Tokens(props: { tokens?: Token[] }): JSX.Element {
+export function Drawn(props: { token: Token }): JSX.Element {
   // Without extensions, the lexer makes only its own kinds of token.
-  return <For each={props.tokens as MarkedToken[]}>{(token) => <>{draw(token)}</>}</For>;
+  return <>{draw(props.token as MarkedToken)}</>;
+}
+
+function Tokens(props: { tokens?: Token[] }): JSX.Element {
+  return <For each={props.tokens}>{(token) => <Drawn token={token} />}</For>;
 }
 
 /** Runs again only when the token changes its type; all else is read inside the JSX. */
@@ -75,11 +79,7 @@ function draw(token: MarkedToken): JSX.Element {
         </Link>
       );
     case "text":
-      return (
-        <Show when={token.tokens} fallback={decode(token.text)}>
-          <Tokens tokens={token.tokens} />
-        </Show>
-      );
+      return <>{token.tokens ? <Tokens tokens={token.tokens} /> : decode(token.text)}</>;
     case "escape":
     case "html":
       return <>{token.text}</>;
