@@ -23,6 +23,8 @@ export async function startMachine({ confine = false } = {}) {
   const machine = {
     ...{ top, dataRoot, project, relay },
     grants: [...RIGHTS] as Right[],
+    /** What has happened to work that was handed over. */
+    news: [] as string[],
     devices: () => runner.devices,
     invite: () => invitationLink("https://app.test", { ...runner.invite(), relay: relay.url }),
     async start(folders = [project]) {
@@ -36,6 +38,7 @@ export async function startMachine({ confine = false } = {}) {
         relay: relay.url,
         approve,
         onRelay,
+        onWork: (_session, event) => machine.news.push(event),
       });
       await connected;
     },

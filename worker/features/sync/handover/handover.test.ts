@@ -1,0 +1,186 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { gate } from "../../../../e2e/model/script.ts";
+import { isRunning } from "../../../../runner/node/testing/running.ts";
+import { byPrompt, delegate, read, run, until, write } from "../../../host/testing/rig.ts";
+import { runtimeIdOf } from "../../../protocol/runner-runtime.ts";
+import { AGENT, KEY, recordsOnDisk, startHousehold } from "./testing/household.ts";
+
+const FREELY = { approval_mode: "allow-all" };
+const told = (request) => request.messages.map(({ text }) => text).join("\n");
+const failure = (work: Promise<unknown>) => work.then(String, ({ code }) => code);
+
+test("a goal finishes its step, goes on in a real shell with its queue, and is taken back", async () => {
+  const home = await startHousehold();
+  const { laptop, model, mark, machine } = home;
+  const step = gate();
+  const complete = (request) => {
+    const scratchpad = /\/\S+\/scratchpad\b/.exec(request.system)[0];
+    return { calls: [write(`${scratchpad}/GOAL.yaml`, "status: complete")] };
+  };
+  model.enqueue({ calls: [{ name: "exec_command", args: { cmd: "serve", yield_time_ms: 0 } }] });
+  model.enqueue({ calls: [mark("one")], gate: step });
+  model.enqueue({ calls: [{ ...run("cat one.txt > two.txt; uname"), id: "real" }] });
+  model.enqueue(complete, "Reached.", "And that too.");
+  await laptop.submit("session.create");
+  await laptop.command("goal.start", { objective: "Count", budget: 900_000 });
+  await step.reached;
+  await laptop.command("queue.add", { text: "One more thing", when: "after_task" });
+  await home.handOver();
+  expect(laptop.summary().settings.approval_mode).toBe("allow-all");
+
+  step.release();
+  await home.heard("waits");
+  await until(() => laptop.summary().elsewhere);
+  await laptop.allow("real");
+  await home.heard("ended", 2);
+  await until(() => !laptop.summary().task && !laptop.summary().queue);
+  expect(machine.news).toEqual(["arrived", "waits", "ended", "began", "ended"]);
+  expect(model.requests[2].system).toContain("the user's own machine");
+  expect(told(model.requests[2])).toMatch(/stopped before it finished[^]*moved to another device/);
+  expect(model.requests[3].messages.at(-1).text).toMatch(/Linux|Darwin/);
+  const events = (await recordsOnDisk(home.spaceRoot(), laptop.summary().id)).map((one) => one.payload);
+  expect(events).toContainEqual(expect.objectContaining({ outcome: "complete", rounds: 1 }));
+
+  await laptop.command("handover.takeBack");
+  await until(laptop.isHome);
+  expect(await laptop.texts()).toEqual({ "one.txt": "one\n", "two.txt": "one\n" });
+  model.enqueue("Back.");
+  await laptop.command("session.send", { text: "Where are you?" });
+  await until(() => model.requests[6]);
+  expect(model.requests[6].system).toContain("a browser");
+  expect([laptop.summary().runtime, home.marks()]).toEqual(["offline", ["one"]]);
+  await until(() => !laptop.summary().task);
+});
+
+test("a subagent and its open question move too, and survive a restart of the runner", async () => {
+  const scripts = { Go: [{ calls: [delegate("Child")] }, "Waiting.", "All done."], Child: [] };
+  const home = await startHousehold(byPrompt(scripts));
+  const { laptop, machine } = home;
+  scripts.Child.push({ calls: [{ ...home.mark("child"), id: "asked" }] }, "Child done.");
+  await laptop.submit("session.start", { text: "Go", approval_mode: "read-only" });
+  await until(() => laptop.children()[0]?.task?.state === "awaiting_approval");
+  await home.handOver();
+  await home.heard("waits");
+  await until(() => scripts.Go.length === 1);
+  await until(() => laptop.summary().task.turns === 2);
+  await machine.stop();
+  await machine.start();
+
+  const answer = { sessionId: laptop.children()[0].id, toolCallId: "asked", decision: "allow" };
+  await laptop.submit("session.approve", answer);
+  await until(() => laptop.summary().lastOutcome);
+  expect([laptop.summary().lastOutcome, home.marks()]).toEqual(["completed", ["child"]]);
+  expect(told(home.model.requests.at(-1))).toContain("Child done.");
+});
+
+test("a move that waits can be called off, and is refused without a key or the right", async () => {
+  const home = await startHousehold();
+  const { laptop, model, machine } = home;
+  const step = gate();
+  model.enqueue({ calls: [home.mark("one")], gate: step }, "Done here.");
+  await laptop.submit("session.start", { text: "Go" });
+  await step.reached;
+
+  machine.grants = ["view", "chat"];
+  await laptop.submit("runner.pair", { link: machine.invite(), name: "laptop" });
+  expect([await failure(home.handOver()), laptop.sync().space]).toEqual(["not_allowed", undefined]);
+  machine.grants = ["view", "chat", "shell"];
+  await laptop.submit("runner.pair", { link: machine.invite(), name: "laptop" });
+  expect(await failure(home.handOver({ sendsKey: false }))).toBe("key_missing");
+  expect(laptop.summary().handover).toBeUndefined();
+
+  await home.handOver();
+  expect(laptop.summary().handover).toMatchObject({ device: laptop.runner().id });
+  await laptop.command("handover.cancel");
+  step.release();
+  await until(() => laptop.summary().lastOutcome === "completed");
+  expect(laptop.summary()).toMatchObject({ handover: undefined, settings: FREELY });
+  expect([laptop.isHome(), machine.news]).toEqual([true, []]);
+
+  const model_id = "small.gguf";
+  await laptop.submit("model.save", { provider: "on-device", model_id, client_type: "on-device" });
+  const wanted = { ...home.place, agent: AGENT, model: { provider: "on-device", model_id } };
+  expect(await failure(laptop.submit("handover.equip", wanted))).toBe("model_stays");
+});
+
+test("work stays within the runner's bounds, and gets keys and hooks only by choice", async () => {
+  const home = await startHousehold();
+  const { laptop, model, machine } = home;
+  process.env.CUSTOM_API_KEY = `${KEY}-of-the-runner`;
+  onTestFinished(() => void delete process.env.CUSTOM_API_KEY);
+  writeFileSync(`${machine.top}/private`, "not shared");
+  const command = `touch ${machine.project}/hooked`;
+  const hook = { event: "pre_tool_use", matcher: "exec_command", command, timeout: 5 };
+  await laptop.submit("hooks.save", { agent: AGENT, hook: { ...hook, fail_open: false, honor_unsafe: false } });
+  await laptop.submit("vault.set", { agent: AGENT, name: "TOKEN", value: "hunter2hunter2" });
+  await laptop.submit("session.create", { runtime: runtimeIdOf(home.place.runner), workspace: machine.project });
+  await home.handOver({ ...FREELY, sendsKey: false });
+  await home.heard("arrived");
+
+  async function look() {
+    const settings = `${home.spaceRoot()}/default_project/.project_config.toml`;
+    const line = 'echo "$PWD ${#TOKEN} ${#CUSTOM_API_KEY}"';
+    model.enqueue({ calls: [read(`${machine.top}/private`), read(settings), run(line)] }, "Seen.");
+    const ends = machine.news.filter((event) => event === "ended").length;
+    await until(() => laptop.runner()?.state === "online" && !laptop.summary().home.arriving);
+    await laptop.command("session.send", { text: "Look" });
+    await home.heard("ended", ends + 1);
+    expect(readFileSync(settings, "utf8")).not.toContain(KEY);
+    return model.requests.at(-1).messages.slice(-3).map(({ text }) => text);
+  }
+  expect(await look()).toEqual([
+    expect.stringContaining("outside what the runner shares"),
+    expect.stringContaining("closed to devices"),
+    expect.stringContaining(`${machine.project} 0 0`),
+  ]);
+  expect(model.requests[0].headers.authorization).toBe(`Bearer ${KEY}-of-the-runner`);
+  expect(existsSync(`${machine.project}/hooked`)).toBe(false);
+
+  const { runnables: approves } = await laptop.query("handover.luggage", { agent: AGENT });
+  await laptop.submit("handover.equip", { ...home.place, agent: AGENT, approves, sendsVault: true });
+  expect((await look())[2]).toContain(`${machine.project} 14 0`);
+  expect(existsSync(`${machine.project}/hooked`)).toBe(true);
+});
+
+test("only the runner's list lets a device answer or give it work, and revoking stops that", async () => {
+  const home = await startHousehold();
+  const { laptop, model, machine } = home;
+  const phone = await home.addPhone();
+  const held = `echo $$ > ${machine.project}/pid; echo kept > kept.txt; sleep 600`;
+  await laptop.submit("session.create");
+  await home.handOver();
+  await home.heard("arrived");
+  model.enqueue({ calls: [{ ...run(held), id: "held" }] });
+  await until(() => laptop.runner()?.state === "online" && !laptop.summary().home.arriving);
+  await laptop.command("session.send", { text: "Go" });
+  await until(() => phone.runner()?.state === "refused" && phone.summary()?.task);
+  const answer = { toolCallId: "held", decision: "allow" };
+  expect(await failure(phone.command("session.approve", answer))).not.toBe("undefined");
+
+  const { runner } = home.place;
+  expect(await laptop.query("handover.strangers", { runner })).toMatchObject([{ name: "phone" }]);
+  await laptop.submit("handover.introduce", { ...home.place, member: phone.deviceId() });
+  await phone.allow("held");
+  const pid = await until(() => existsSync(`${machine.project}/pid`) && parseInt(readFileSync(`${machine.project}/pid`, "utf8")));
+
+  await machine.devices().revoke((await machine.devices().find("laptop")).id);
+  await home.heard("ended");
+  await until(() => !isRunning(pid) && phone.runner().state === "refused");
+
+  await phone.submit("runner.pair", { link: machine.invite(), name: "phone" });
+  await until(() => phone.runner().state === "online");
+  await phone.command("handover.takeBack");
+  await until(phone.isHome);
+  expect(await phone.texts()).toEqual({ "kept.txt": "kept\n" });
+
+  // Naming the runner as the home, without asking it, starts nothing there.
+  await phone.command("handover.begin", { device: phone.runner().id, ...FREELY });
+  await home.heard("arrived", 2);
+  await until(() => !phone.summary().home.arriving);
+  await phone.command("session.send", { text: "Again" });
+  await home.heard("ended", 2);
+  const records = await recordsOnDisk(home.spaceRoot(), phone.summary().id);
+  expect(records.at(-1).payload).toMatchObject({ error: { code: "not_allowed" } });
+  expect(model.requests).toHaveLength(1);
+});
