@@ -22,6 +22,7 @@ export async function startFaultyRelay() {
   const relay = await startRelay({ port: 0 });
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
+  const counting: { due: number; wake(): void }[] = [];
   const faulty = {
     url: relayAddress(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
     /** Every message that a client sent. */
@@ -31,6 +32,9 @@ export async function startFaultyRelay() {
     choose: (_message: Buffer): Fault | undefined => undefined,
     /** While it is set, connections are cut as they arrive. */
     down: false,
+    /** Resolves once clients have sent this many more messages. */
+    carried: (count: number) =>
+      new Promise<void>((wake) => counting.push({ due: faulty.seen.length + count, wake })),
     cutAll: () => server.clients.forEach((client) => client.terminate()),
     async close() {
       faulty.cutAll();
@@ -56,6 +60,7 @@ export async function startFaultyRelay() {
 
     client.on("message", (message: Buffer) => {
       faulty.seen.push(Buffer.from(message));
+      for (const { due, wake } of counting) if (faulty.seen.length >= due) wake();
       const fault = message[0] === Kind.data && !held ? faulty.choose(message) : undefined;
       if (fault) faulty.counts[fault]++;
       if (fault === "cut") return client.terminate();

@@ -15,9 +15,8 @@ export default function HandoverDialog(props: { errand: Errand }): JSX.Element {
   const say = t.handover;
   const { client, sessions } = useEngine();
   const devices = useDevices();
-  const [facts] = createResource(() =>
+  const [facts] = createResource(() => props.errand, ({ agent, model }) =>
     attempt(async (): Promise<Facts> => {
-      const { agent, model } = props.errand;
       const luggage = unwrap(await client.query("handover.luggage", { agent, model }));
       return { luggage, members: unwrap(await client.query("handover.members", {})) };
     }),

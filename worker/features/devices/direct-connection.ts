@@ -1,4 +1,4 @@
-import type { Handler } from "../../../relay/link/peer.ts";
+import type { CallOptions, Handler } from "../../../relay/link/peer.ts";
 import { RIGHTS } from "../../../relay/link/terms.ts";
 import type { RunnerDescription } from "../../protocol/runner.ts";
 import { type Callee, Connection } from "./connection.ts";
@@ -14,12 +14,16 @@ export class DirectConnection extends Connection {
     this.status = { state: "online", rights };
     this.#callee = {
       close() {},
-      call: async (method, input, { signal = this.closed, body, onData } = {}) =>
+      call: async (method: string, input?: unknown, options?: CallOptions) =>
         await handle(method, input, {
-          signal,
-          read: async (take) => void (body && (await take(body))),
-          // The runner may use its buffer again.
-          send: async (bytes) => void (await onData?.(new Uint8Array(bytes))),
+          signal: options?.signal ?? this.closed,
+          async read(take) {
+            if (options?.body) await take(options.body);
+          },
+          async send(bytes) {
+            // The runner may use its buffer again.
+            await options?.onData?.(new Uint8Array(bytes));
+          },
         }),
     };
   }

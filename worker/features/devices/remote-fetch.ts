@@ -1,4 +1,4 @@
-import type { CallOptions, Peer } from "../../../relay/link/peer.ts";
+import type { CallOptions } from "../../../relay/link/peer.ts";
 import type { Fetch } from "../../ports.ts";
 import { FloeError, toFailure } from "../../protocol/failure.ts";
 import { responseHeadSchema } from "../../protocol/runner.ts";

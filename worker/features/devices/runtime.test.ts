@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { beforeEach, describe, expect, test, vi } from "vitest";
@@ -7,10 +6,7 @@ import { until } from "../../host/testing/rig.ts";
 import type { Runtime } from "../../ports.ts";
 import { encodeText } from "../../state/text.ts";
 import { RUNTIME_CONTRACT, runLine, watch } from "../../testing/runtime-contract.ts";
-import { pairDevice, startMachine } from "./testing/paired.ts";
-
-const canConfine =
-  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
+import { canConfine, pairDevice, startMachine } from "./testing/paired.ts";
 
 beforeEach(() => {
   vi.stubEnv("LC_ALL", "C.UTF-8").stubEnv("SHELL", "/bin/bash");

@@ -1,4 +1,5 @@
 // A real runner on a real folder, behind a relay that can be made to misbehave.
+import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { randomBytes } from "../../../../relay/link/bytes.ts";
@@ -13,6 +14,9 @@ import type { LinkPorts } from "../../../ports.ts";
 import { createMemoryFiles } from "../../../state/memory-files.ts";
 import { RemoteSession } from "../remote-session.ts";
 import { Runners } from "../runners.ts";
+
+export const canConfine =
+  spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]).status === 0;
 
 export async function startMachine({ confine = false } = {}) {
   const top = temporaryFolder();

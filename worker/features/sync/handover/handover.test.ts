@@ -4,6 +4,7 @@ import { gate } from "../../../../e2e/model/script.ts";
 import { isRunning } from "../../../../runner/node/testing/running.ts";
 import { byPrompt, delegate, read, run, until, write } from "../../../host/testing/rig.ts";
 import { runtimeIdOf } from "../../../protocol/runner-runtime.ts";
+import { canConfine } from "../../devices/testing/paired.ts";
 import { AGENT, KEY, recordsOnDisk, startHousehold } from "./testing/household.ts";
 
 const FREELY = { approval_mode: "allow-all" };
@@ -113,7 +114,7 @@ test("work stays within the runner's bounds, and gets keys and hooks only by cho
   const command = `touch ${machine.project}/hooked`;
   const hook = { event: "pre_tool_use", matcher: "exec_command", command, timeout: 5 };
   await laptop.submit("hooks.save", { agent: AGENT, hook: { ...hook, fail_open: false, honor_unsafe: false } });
-  await laptop.submit("vault.set", { agent: AGENT, name: "TOKEN", value: "hunter2hunter2" });
+  await laptop.submit("vault.set", { name: "TOKEN", value: "hunter2hunter2" });
   await laptop.submit("session.create", { runtime: runtimeIdOf(home.place.runner), workspace: machine.project });
   await home.handOver({ ...FREELY, sendsKey: false });
   await home.heard("arrived");
@@ -183,4 +184,22 @@ test("only the runner's list lets a device answer or give it work, and revoking 
   const records = await recordsOnDisk(home.spaceRoot(), phone.summary().id);
   expect(records.at(-1).payload).toMatchObject({ error: { code: "not_allowed" } });
   expect(model.requests).toHaveLength(1);
+});
+
+test.skipIf(!canConfine)("under --confine, its own workspace is all that it has of the data root", async () => {
+  const home = await startHousehold([], { confine: true });
+  const { laptop, model } = home;
+  await laptop.submit("session.create");
+  await home.handOver(FREELY);
+  await until(() => laptop.runner()?.state === "online" && laptop.summary().home.epoch === 2 && !laptop.summary().home.arriving);
+  const settings = `${home.spaceRoot()}/default_project/.project_config.toml`;
+  expect(readFileSync(settings, "utf8")).toContain(KEY);
+  model.enqueue({ calls: [run(`cat ${settings} > seen.txt; ln -s ${settings} link; echo ok > own.txt`)] }, "Done.");
+  await laptop.command("session.send", { text: "Go" });
+  await home.heard("ended");
+  await laptop.command("handover.takeBack");
+  await until(laptop.isHome);
+  const texts = await laptop.texts();
+  expect(texts).toMatchObject({ "seen.txt": "", "own.txt": "ok\n" });
+  expect(JSON.stringify(texts)).not.toContain(KEY);
 });
