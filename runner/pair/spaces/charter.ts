@@ -55,6 +55,11 @@ export class Charter {
     return steward;
   }
 
+  /** Also for a stay that is over. */
+  lastSponsorOf(id: string): string | undefined {
+    return this.terms.sponsors.find(({ session }) => session === id)?.device;
+  }
+
   sponsor(tenancy: Tenancy, id: string): Promise<void> {
     const others = this.terms.sponsors.filter(({ session }) => session !== tenancy.session);
     return this.#change({ sponsors: [...others, { ...tenancy, device: id }] });

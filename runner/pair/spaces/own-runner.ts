@@ -39,13 +39,15 @@ export function ownRunner(machine: Machine, root: string, charter: Charter): Own
 
     open(tenancy, given, runtime = LOCAL_RUNTIME) {
       const sponsor = charter.sponsorOf(tenancy);
+      // A session that has just left is packed up from checkpoints that are kept under this name.
+      const device = charter.lastSponsorOf(tenancy.session) ?? NOBODY;
       const isShared = runnerIdOf(runtime) !== undefined;
       const workspace = isShared ? given : placeOf(given);
       const bounds = {
-        ...boundsOf(sponsor ?? NOBODY, machine),
+        ...boundsOf(device, machine),
         ...(!isShared && { workspace }),
       };
-      const handle = handlerOf(methodsFor(sponsor ?? NOBODY, machine, bounds), [...RIGHTS]);
+      const handle = handlerOf(methodsFor(device, machine, bounds), [...RIGHTS]);
       return {
         id: isShared ? runtime : LOCAL_RUNTIME,
         workspace,

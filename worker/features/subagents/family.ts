@@ -69,7 +69,7 @@ export class Family {
     this.#checkRoom();
     this.#starting++;
     try {
-      const { id, projectId, workspace, runtime, settings, ...own } = this.parent.journal.summary;
+      const { id, projectId, workspace, settings, ...own } = this.parent.journal.summary;
       const scratchpad = scratchpadDirectory({ projectId, agentId: own.agentId }, id);
       const agent = { projectId, agentId: agentId ?? own.agentId };
       const frozen_state =
@@ -77,7 +77,7 @@ export class Family {
       const child = await this.sessions.create({
         agent,
         origin: { source: "subagent", parent_session_id: id, scratchpad, frozen_state },
-        ...{ model, workspace, runtime, title: description },
+        ...{ model, workspace, runtime: this.parent.runtime.id, title: description },
         ...{ approval_mode: settings.approval_mode, thinking_level: settings.thinking_level },
       });
       await this.#begin(child, prompt, this.#nameOf(callId));

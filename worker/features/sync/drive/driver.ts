@@ -28,8 +28,7 @@ export class Driver {
     this.#detour = new Detour(host, this.#directory, this.#links);
     this.#unsubscribers = [
       host.routing.local.subscribe({ name: "app" }, (event) => this.#directory.note(event)),
-      // Those who are still welcome come straight back, and learn what they may do now.
-      host.link?.onRightsChange?.(() => this.#guests.forEach((peer) => peer.close())),
+      host.link?.onRightsChange?.(() => this.#meetAnew()),
     ];
     host.routing.divert(this.#detour.client);
   }
@@ -68,6 +67,12 @@ export class Driver {
     for (const peer of this.#guests) peer.close();
     for (const unsubscribe of this.#unsubscribers) unsubscribe?.();
     this.host.routing.divert(undefined);
+  }
+
+  /** Those who are welcome come straight back, and being called on tells one who was refused. */
+  #meetAnew(): void {
+    for (const peer of this.#guests) peer.close();
+    for (const { peer } of this.#links.values()) peer?.close();
   }
 
   #isOwn({ home }: SessionSummary): boolean {
