@@ -203,3 +203,31 @@ test.skipIf(!canConfine)("under --confine, its own workspace is all that it has 
   expect(texts).toMatchObject({ "seen.txt": "", "own.txt": "ok\n" });
   expect(JSON.stringify(texts)).not.toContain(KEY);
 });
+
+test("a schedule fires on the runner with the tab closed, and asks before it writes", async () => {
+  const home = await startHousehold();
+  const { laptop, model } = home;
+  const address = { agentId: AGENT.agentId, name: "daily" };
+  const fields = { prompt: "Report", enabled: true, timezone: "UTC", period: "1d" };
+  const save = (start_at: string) => laptop.submit("schedule.save", { ...address, fields: { ...fields, start_at } });
+  async function equip() {
+    const { runnables: approves } = await laptop.query("handover.luggage", { agent: AGENT });
+    return laptop.submit("handover.equip", { ...home.place, agent: AGENT, approves, sendsKey: true });
+  }
+  let schedule;
+  laptop.engine.subscribe({ name: "schedules" }, ({ schedules }) => ([schedule] = schedules));
+  await save("2999-01-01T00:00");
+  const { member } = await equip();
+  await laptop.submit("schedule.move", { ...address, to: member });
+  await until(() => schedule?.device?.id === member);
+
+  model.enqueue({ calls: [{ ...home.mark("daily"), id: "asked" }] }, "Reported.");
+  await save(new Date(Date.now() + 1500).toISOString().slice(0, 19));
+  await equip();
+  laptop.close();
+  await home.heard("waits");
+  await laptop.reload();
+  await laptop.allow("asked");
+  await home.heard("ended");
+  expect([home.marks(), model.requests.length]).toEqual([["daily"], 2]);
+});
