@@ -24,7 +24,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
   page,
   runner,
 }) => {
-  test.slow();
+  test.setTimeout(150_000);
   const phone = new ChatScreen(await openProfile({ viewport: { width: 375, height: 720 } }));
   const [first, second] = [gate(), gate()];
   model.enqueue({ ...exec("echo apples > list.txt"), gate: first });

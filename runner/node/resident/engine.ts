@@ -110,7 +110,7 @@ export async function startResident(
 }
 
 /** Once the engine is closed nothing wakes it, and no timer keeps the process alive. */
-function clockUntil(closing: AbortSignal): Clock {
+export function clockUntil(closing: AbortSignal): Clock {
   const timers = new Set<NodeJS.Timeout>();
   closing.addEventListener("abort", () => timers.forEach(clearTimeout));
   return {

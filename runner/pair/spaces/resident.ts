@@ -4,7 +4,6 @@ import {
   HEADLESS_FEATURES,
   readProjectConfig,
   startEngine,
-  systemClock,
 } from "../../../worker/index.ts";
 import type { AppEvent, Client } from "../../../worker/protocol/client/index.ts";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
@@ -12,6 +11,7 @@ import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { createConfinedRoot } from "../../node/confined-root.ts";
 import { ensureDataRoot } from "../../node/data-root.ts";
+import { clockUntil } from "../../node/resident/engine.ts";
 import { shrinkOnNode } from "../../node/shrink-image.ts";
 import { SharedTraceStore } from "../../node/traces/shared.ts";
 import { createVariables } from "../../node/variables.ts";
@@ -64,7 +64,7 @@ export class Resident {
         closing: closing.signal,
         runner: ownRunner(machine, root, charter),
       },
-      ...{ fetch, sendWeb, clock: systemClock, shrinkImage: shrinkOnNode },
+      ...{ fetch, sendWeb, clock: clockUntil(closing.signal), shrinkImage: shrinkOnNode },
       variables: createVariables([machine.home.root]),
       featureList: HEADLESS_FEATURES,
     });
@@ -98,10 +98,10 @@ export class Resident {
   }
 
   /** The store goes first, so that open tasks stay open for the next start. */
-  async close(): Promise<void> {
+  close(): void {
     this.own.closing.abort();
     this.own.store.close();
-    await this.#stop([...this.#sessions.keys()]);
+    void this.#stop([...this.#sessions.keys()]);
   }
 
   async #stop(ids: string[]): Promise<void> {

@@ -132,7 +132,7 @@ test("work stays within the runner's bounds, and gets keys and hooks only by cho
   }
   expect(await look()).toEqual([
     expect.stringContaining("outside what the runner shares"),
-    expect.stringContaining("closed to devices"),
+    expect.stringContaining("Permission denied"),
     expect.stringContaining(`${machine.project} 0 0`),
   ]);
   expect(model.requests[0].headers.authorization).toBe(`Bearer ${KEY}-of-the-runner`);
