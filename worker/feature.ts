@@ -82,8 +82,14 @@ export interface Homes {
   /**
    * Waits for a gap between turns, and there leaves the task open and names the next home. Once
    * that is appended nothing takes it back. Until then `signal` does, and the task goes on.
+   * So it does if `check`, which runs in that gap, throws.
    */
-  giveAway(id: string, device: string, signal: AbortSignal): Promise<void>;
+  giveAway(
+    id: string,
+    device: string,
+    signal: AbortSignal,
+    check?: () => Promise<void>,
+  ): Promise<void>;
   /** For a session that was given to this device: its task, goal and queue go on here. */
   takeUp(id: string, settled: HomeSettled, notes?: Entry[]): Promise<void>;
 }

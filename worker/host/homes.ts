@@ -73,7 +73,12 @@ export class SessionHomes implements Homes {
     return this.#leaving.get(parentId)?.aborted === false;
   }
 
-  async giveAway(id: string, device: string, signal: AbortSignal): Promise<void> {
+  async giveAway(
+    id: string,
+    device: string,
+    signal: AbortSignal,
+    check?: () => Promise<void>,
+  ): Promise<void> {
     const root = this.sessions.get(id);
     const family = (): Session[] => [...this.sessions.childrenOf(id), root];
     const isAtRest = (): boolean => family().every(({ controls }) => !controls);
@@ -86,6 +91,8 @@ export class SessionHomes implements Homes {
         }
         signal.throwIfAborted();
         await Promise.all(family().map(({ journal }) => journal.save()));
+        await check?.();
+        signal.throwIfAborted();
         for (const session of family()) await this.#tell("onLeave", session);
       } while (!isAtRest());
       signal.throwIfAborted();

@@ -1,10 +1,6 @@
 import { join } from "node:path";
 import { dialFromNode } from "../../../relay/server/dial.ts";
-import {
-  HEADLESS_FEATURES,
-  readProjectConfig,
-  startEngine,
-} from "../../../worker/index.ts";
+import { HEADLESS_FEATURES, readProjectConfig, startEngine } from "../../../worker/index.ts";
 import type { AppEvent, Client } from "../../../worker/protocol/client/index.ts";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";

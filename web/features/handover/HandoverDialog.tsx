@@ -15,11 +15,13 @@ export default function HandoverDialog(props: { errand: Errand }): JSX.Element {
   const say = t.handover;
   const { client, sessions } = useEngine();
   const devices = useDevices();
-  const [facts] = createResource(() => props.errand, ({ agent, model }) =>
-    attempt(async (): Promise<Facts> => {
-      const luggage = unwrap(await client.query("handover.luggage", { agent, model }));
-      return { luggage, members: unwrap(await client.query("handover.members", {})) };
-    }),
+  const [facts] = createResource(
+    () => props.errand,
+    ({ agent, model }) =>
+      attempt(async (): Promise<Facts> => {
+        const luggage = unwrap(await client.query("handover.luggage", { agent, model }));
+        return { luggage, members: unwrap(await client.query("handover.members", {})) };
+      }),
   );
 
   function candidates({ members }: Facts): RunnerView[] {

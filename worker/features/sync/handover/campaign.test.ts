@@ -34,7 +34,9 @@ async function complete(home: Household, ask: () => Promise<unknown>, isDone: ()
     async () => {
       const { engine } = home.laptop;
       await Promise.race([ask(), until(() => home.laptop.engine !== engine || isDone())]);
-      await until(() => home.laptop.engine !== engine || isDone() || home.laptop.summary().handover?.error);
+      await until(
+        () => home.laptop.engine !== engine || isDone() || home.laptop.summary().handover?.error,
+      );
       expect(isDone()).toBe(true);
     },
     { timeout: 60_000, interval: 20 },

@@ -40,7 +40,9 @@ test("a goal finishes its step, goes on in a real shell with its queue, and is t
   expect(model.requests[2].system).toContain("the user's own machine");
   expect(told(model.requests[2])).toMatch(/stopped before it finished[^]*moved to another device/);
   expect(model.requests[3].messages.at(-1).text).toMatch(/Linux|Darwin/);
-  const events = (await recordsOnDisk(home.spaceRoot(), laptop.summary().id)).map((one) => one.payload);
+  const events = (await recordsOnDisk(home.spaceRoot(), laptop.summary().id)).map(
+    (one) => one.payload,
+  );
   expect(events).toContainEqual(expect.objectContaining({ outcome: "complete", rounds: 1 }));
 
   await laptop.command("handover.takeBack");
@@ -113,9 +115,15 @@ test("work stays within the runner's bounds, and gets keys and hooks only by cho
   writeFileSync(`${machine.top}/private`, "not shared");
   const command = `touch ${machine.project}/hooked`;
   const hook = { event: "pre_tool_use", matcher: "exec_command", command, timeout: 5 };
-  await laptop.submit("hooks.save", { agent: AGENT, hook: { ...hook, fail_open: false, honor_unsafe: false } });
+  await laptop.submit("hooks.save", {
+    agent: AGENT,
+    hook: { ...hook, fail_open: false, honor_unsafe: false },
+  });
   await laptop.submit("vault.set", { name: "TOKEN", value: "hunter2hunter2" });
-  await laptop.submit("session.create", { runtime: runtimeIdOf(home.place.runner), workspace: machine.project });
+  await laptop.submit("session.create", {
+    runtime: runtimeIdOf(home.place.runner),
+    workspace: machine.project,
+  });
   await home.handOver({ ...FREELY, sendsKey: false });
   await home.heard("arrived");
 
@@ -128,7 +136,10 @@ test("work stays within the runner's bounds, and gets keys and hooks only by cho
     await laptop.command("session.send", { text: "Look" });
     await home.heard("ended", ends + 1);
     expect(readFileSync(settings, "utf8")).not.toContain(KEY);
-    return model.requests.at(-1).messages.slice(-3).map(({ text }) => text);
+    return model.requests
+      .at(-1)
+      .messages.slice(-3)
+      .map(({ text }) => text);
   }
   expect(await look()).toEqual([
     expect.stringContaining("outside what the runner shares"),
@@ -139,7 +150,12 @@ test("work stays within the runner's bounds, and gets keys and hooks only by cho
   expect(existsSync(`${machine.project}/hooked`)).toBe(false);
 
   const { runnables: approves } = await laptop.query("handover.luggage", { agent: AGENT });
-  await laptop.submit("handover.equip", { ...home.place, agent: AGENT, approves, sendsVault: true });
+  await laptop.submit("handover.equip", {
+    ...home.place,
+    agent: AGENT,
+    approves,
+    sendsVault: true,
+  });
   expect((await look())[2]).toContain(`${machine.project} 14 0`);
   expect(existsSync(`${machine.project}/hooked`)).toBe(true);
 });
@@ -163,7 +179,11 @@ test("only the runner's list lets a device answer or give it work, and revoking 
   expect(await laptop.query("handover.strangers", { runner })).toMatchObject([{ name: "phone" }]);
   await laptop.submit("handover.introduce", { ...home.place, member: phone.deviceId() });
   await phone.allow("held");
-  const pid = await until(() => existsSync(`${machine.project}/pid`) && parseInt(readFileSync(`${machine.project}/pid`, "utf8")));
+  const pid = await until(
+    () =>
+      existsSync(`${machine.project}/pid`) &&
+      parseInt(readFileSync(`${machine.project}/pid`, "utf8")),
+  );
 
   await machine.devices().revoke((await machine.devices().find("laptop")).id);
   await home.heard("ended");
@@ -186,33 +206,50 @@ test("only the runner's list lets a device answer or give it work, and revoking 
   expect(model.requests).toHaveLength(1);
 });
 
-test.skipIf(!canConfine)("under --confine, its own workspace is all that it has of the data root", async () => {
-  const home = await startHousehold([], { confine: true });
-  const { laptop, model } = home;
-  await laptop.submit("session.create");
-  await home.handOver(FREELY);
-  await until(() => laptop.runner()?.state === "online" && laptop.summary().home.epoch === 2 && !laptop.summary().home.arriving);
-  const settings = `${home.spaceRoot()}/default_project/.project_config.toml`;
-  expect(readFileSync(settings, "utf8")).toContain(KEY);
-  model.enqueue({ calls: [run(`cat ${settings} > seen.txt; ln -s ${settings} link; echo ok > own.txt`)] }, "Done.");
-  await laptop.command("session.send", { text: "Go" });
-  await home.heard("ended");
-  await laptop.command("handover.takeBack");
-  await until(laptop.isHome);
-  const texts = await laptop.texts();
-  expect(texts).toMatchObject({ "seen.txt": "", "own.txt": "ok\n" });
-  expect(JSON.stringify(texts)).not.toContain(KEY);
-});
+test.skipIf(!canConfine)(
+  "under --confine, its own workspace is all that it has of the data root",
+  async () => {
+    const home = await startHousehold([], { confine: true });
+    const { laptop, model } = home;
+    await laptop.submit("session.create");
+    await home.handOver(FREELY);
+    await until(
+      () =>
+        laptop.runner()?.state === "online" &&
+        laptop.summary().home.epoch === 2 &&
+        !laptop.summary().home.arriving,
+    );
+    const settings = `${home.spaceRoot()}/default_project/.project_config.toml`;
+    expect(readFileSync(settings, "utf8")).toContain(KEY);
+    model.enqueue(
+      { calls: [run(`cat ${settings} > seen.txt; ln -s ${settings} link; echo ok > own.txt`)] },
+      "Done.",
+    );
+    await laptop.command("session.send", { text: "Go" });
+    await home.heard("ended");
+    await laptop.command("handover.takeBack");
+    await until(laptop.isHome);
+    const texts = await laptop.texts();
+    expect(texts).toMatchObject({ "seen.txt": "", "own.txt": "ok\n" });
+    expect(JSON.stringify(texts)).not.toContain(KEY);
+  },
+);
 
 test("a schedule fires on the runner with the tab closed, and asks before it writes", async () => {
   const home = await startHousehold();
   const { laptop, model } = home;
   const address = { agentId: AGENT.agentId, name: "daily" };
   const fields = { prompt: "Report", enabled: true, timezone: "UTC", period: "1d" };
-  const save = (start_at: string) => laptop.submit("schedule.save", { ...address, fields: { ...fields, start_at } });
+  const save = (start_at: string) =>
+    laptop.submit("schedule.save", { ...address, fields: { ...fields, start_at } });
   async function equip() {
     const { runnables: approves } = await laptop.query("handover.luggage", { agent: AGENT });
-    return laptop.submit("handover.equip", { ...home.place, agent: AGENT, approves, sendsKey: true });
+    return laptop.submit("handover.equip", {
+      ...home.place,
+      agent: AGENT,
+      approves,
+      sendsKey: true,
+    });
   }
   let schedule;
   laptop.engine.subscribe({ name: "schedules" }, ({ schedules }) => ([schedule] = schedules));

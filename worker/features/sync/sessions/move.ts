@@ -2,6 +2,7 @@ import type { FeatureHost } from "../../../feature.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { homedElsewhere } from "../../../protocol/home.ts";
 import type { Sync } from "../part.ts";
+import type { Keeper } from "./keeper.ts";
 import { COLLECTION, keeperOf } from "./open.ts";
 
 /**
@@ -24,15 +25,18 @@ export async function moveHome(
     throw new FloeError("forbidden", "Both devices must be in sync, with the right to a shell.");
   }
 
-  const keeper = await keeperOf(sync, host);
-  const { shelf } = keeper;
-  const seal = (): Promise<void> => shelf.inTurn(() => keeper.align(sessionId, true));
-  await seal();
-  const head = shelf.chains.get(sessionId)?.head;
-  if (!head) throw new FloeError("bad_input", "Only a whole conversation can be moved.");
-  if (head.filesProblem) throw new FloeError("too_large", head.filesProblem);
+  async function seal(): Promise<Keeper> {
+    const keeper = await keeperOf(sync, host);
+    await keeper.shelf.inTurn(() => keeper.align(sessionId, true));
+    return keeper;
+  }
 
-  await host.sessions.homes.giveAway(sessionId, device, signal);
+  // The task is held first, or it would begin another step while its files are weighed.
+  await host.sessions.homes.giveAway(sessionId, device, signal, async () => {
+    const head = (await seal()).shelf.chains.get(sessionId)?.head;
+    if (!head) throw new FloeError("bad_input", "Only a whole conversation can be moved.");
+    if (head.filesProblem) throw new FloeError("too_large", head.filesProblem);
+  });
   // If this fails, the next round of sync makes the instalment, and shows the problem.
   await seal().catch(() => {});
   sync.changed(COLLECTION);

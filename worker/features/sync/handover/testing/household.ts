@@ -45,7 +45,6 @@ export async function startHousehold(script: Script = [], { confine = false } = 
     ...{ base_url: model.baseUrl("openai-chat"), api_key: KEY },
   });
   const runner = await laptop.submit("runner.pair", { link: machine.invite(), name: "laptop" });
-  onTestFinished(async ({task}) => { if (task.result.state === "fail") console.log("DEBUG", machine.news, laptop.sync().space?.problems, laptop.summary().home, laptop.summary().handover, (await laptop.store.read(laptop.summary().id,0,999)).slice(-14).map(r=>JSON.stringify(r.payload).slice(0,260))); });
   const ledger = `${machine.project}/ledger`;
   const place = { runner: runner.id, name: "laptop" };
 
