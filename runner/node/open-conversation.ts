@@ -7,7 +7,13 @@ import { foldSummary, type SessionSummary } from "../../worker/protocol/summary.
 import type { TraceRecord } from "../../worker/protocol/trace.ts";
 import { Conversation } from "./conversation.ts";
 import { absolutePath } from "./data-root.ts";
-import { type LocalEngine, type Parts, type Place, realWorkspace, startLocalEngine } from "./engine.ts";
+import {
+  type LocalEngine,
+  type Parts,
+  type Place,
+  realWorkspace,
+  startLocalEngine,
+} from "./engine.ts";
 import { createDiskFiles } from "./files.ts";
 import { submitAsCaller } from "./resident/callers.ts";
 import { readOnlyStore } from "./traces/read-only.ts";
