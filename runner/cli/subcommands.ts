@@ -15,6 +15,11 @@ export const SUBCOMMANDS: Subcommand[] = [
     load: () => import("./run/index.ts"),
   },
   {
+    name: "chat",
+    summary: "talk with an agent in this folder",
+    load: () => import("./chat/index.ts"),
+  },
+  {
     name: "sessions",
     summary: "list the sessions, newest first",
     load: () => import("./sessions.ts"),

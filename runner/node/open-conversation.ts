@@ -48,7 +48,7 @@ export async function createConversation(
   throw new FloeError(code, code === "model_missing" ? noModelIn(place) : message);
 }
 
-function noModelIn({ root, projectId }: Place): string {
+export function noModelIn({ root, projectId }: Place): string {
   const command = "floe config model add --provider NAME --model-id ID";
   return `No model is set up for ${projectId} in ${root}. Add one with: ${command}`;
 }
@@ -112,6 +112,22 @@ export async function workspaceOf(
     throw new FloeError("bad_input", `${summary.id} works in ${workspace}, and cannot be moved.`);
   }
   return workspace;
+}
+
+/** For an imported session that no engine has open. */
+export async function settleSession(
+  root: string,
+  sessionId: string,
+  workspace: string,
+): Promise<SessionSummary> {
+  const store = new DiskTraceStore(root);
+  try {
+    const trace = await store.claim(sessionId);
+    await settleIn(await existingFolder(workspace), store, trace.summary);
+    return trace.summary;
+  } finally {
+    store.close();
+  }
 }
 
 /** An imported session has a new, empty workspace until the person names a folder for it. */

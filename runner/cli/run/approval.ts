@@ -1,11 +1,12 @@
-import type { TaskOptions } from "../../node/conversation.ts";
+import type { ApprovalRule } from "../../../worker/protocol/approval-rules.ts";
+import type { TaskOptions, Verdict } from "../../node/conversation.ts";
 import { remark, styled } from "../print.ts";
 import { spelledOut } from "../printable.ts";
 import type { Words } from "../words/index.ts";
 import { describeCall, diffLines, subagentLabel } from "./describe.ts";
 import { hasKeyboard, readTypedLine } from "./keyboard.ts";
 
-const UNATTENDED = "This run is unattended, so nobody can approve it. Do not try it again.";
+export const UNATTENDED = "This run is unattended, so nobody can approve it. Do not try it again.";
 
 /** Shows all of a call, and takes any other answer than those offered as the reason for a refusal. */
 export function askOnTerminal(words: Words["run"], signal: AbortSignal): TaskOptions["ask"] {
@@ -27,8 +28,12 @@ export function askOnTerminal(words: Words["run"], signal: AbortSignal): TaskOpt
 
     const answer = (await readTypedLine(signal))?.trim();
     if (answer === undefined) remark("");
-    if (/^y(es)?$/i.test(answer ?? "")) return { decision: "allow" };
-    if (rules && /^a(lways)?$/i.test(answer ?? "")) return { decision: "allow", always: offer };
-    return { decision: "deny", reason: answer?.replace(/^no?$/i, "") };
+    return verdictOf(answer ?? "", offer);
   };
+}
+
+export function verdictOf(answer: string, offer: ApprovalRule[]): Verdict {
+  if (/^y(es)?$/i.test(answer)) return { decision: "allow" };
+  if (offer.length > 0 && /^a(lways)?$/i.test(answer)) return { decision: "allow", always: offer };
+  return { decision: "deny", reason: answer.replace(/^no?$/i, "") };
 }

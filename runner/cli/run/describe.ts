@@ -4,7 +4,10 @@ import { styled } from "../print.ts";
 /** The argument that says most about a call, whichever tool it is for. */
 const SUBJECTS = ["cmd", "file_path", "url", "query", "source", "prompt"];
 
-export function describeCall(call: ToolCall): { subject: string; otherArguments: string } {
+export function describeCall(call: Pick<ToolCall, "arguments">): {
+  subject: string;
+  otherArguments: string;
+} {
   const fields = parseFields(call.arguments);
   if (!fields) return { subject: call.arguments, otherArguments: "" };
   const key = SUBJECTS.find((name) => typeof fields[name] === "string");

@@ -1,20 +1,18 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { TaskEnd } from "../../../worker/protocol/events.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
-import { parseBudget } from "../../../worker/protocol/goal.ts";
-import { APPROVAL_MODES, THINKING_LEVELS } from "../../../worker/protocol/settings.ts";
 import type { Prompt } from "../../node/conversation.ts";
 import { dataRoot } from "../../node/data-root.ts";
 import { EXIT } from "../exit.ts";
 import { addDocuments } from "../knowledge.ts";
-import { withAgentOptions } from "../options.ts";
 import { formatCost, formatCount, printJson, remark } from "../print.ts";
 import { abortOnSignals } from "../signals.ts";
 import { type Words, wordsFor } from "../words/index.ts";
 import { askOnTerminal } from "./approval.ts";
 import { Display } from "./display.ts";
+import { readGoal } from "./goal.ts";
 import { gatherMessage } from "./message.ts";
-import { openSession, type SessionFlags } from "./open.ts";
+import { openSession, type SessionFlags, withSessionOptions } from "./open.ts";
 
 type Flags = SessionFlags & {
   message?: string;
@@ -27,29 +25,13 @@ export function define(command: Command): void {
   command
     .argument("[message...]", "the task; the same as -m")
     .option("-m, --message <text>", "the task; text that is piped in is added to it")
-    .option("--resume [id]", "go on with a session (default: the one last used)")
-    .option(
-      "--goal [budget]",
-      "go on until the task is complete, within a token budget such as 500k",
-    )
-    .option("--workspace <dir>", "the folder to work in (default: the current one)")
     .option(
       "--embed <file>",
       "first add a file to the agent's knowledge; may be repeated",
       (file, files?: string[]) => [...(files ?? []), file],
     )
-    .option("--provider <name>", "the model's provider")
-    .option("--model-id <id>", "the model (default: the project's default)")
-    .addOption(
-      new Option("--approve <mode>", "which calls run unasked; a new session allows all").choices(
-        APPROVAL_MODES,
-      ),
-    )
-    .addOption(
-      new Option("--thinking <level>", "how hard the model thinks").choices(THINKING_LEVELS),
-    )
     .option("--json", "print the trace's records, one on each line");
-  withAgentOptions(command).action(run);
+  withSessionOptions(command, "a new session allows all").action(run);
 }
 
 async function run(operands: string[], flags: Flags): Promise<void> {
@@ -80,15 +62,6 @@ async function run(operands: string[], flags: Flags): Promise<void> {
     await conversation.close();
   }
   if (end) conclude(end, conversation.id, words);
-}
-
-/** The flag takes whatever follows it, and in `--goal "Port the tests"` that is the task. */
-function readGoal(given: string | true): { budget?: number; words?: string } {
-  if (given === true) return {};
-  const budget = parseBudget(given);
-  if (budget !== undefined) return { budget };
-  if (!/^[-$\d.][!-~]*$/.test(given)) return { words: given };
-  throw new FloeError("bad_input", `--goal takes a budget such as 500k or 2m, not "${given}".`);
 }
 
 function goalOf(objective: string | undefined, budget?: number): Prompt {

@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { type Command, Option } from "commander";
 import { agentStateDirectory } from "../../../worker/index.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
-import type { ApprovalMode, ThinkingLevel } from "../../../worker/protocol/settings.ts";
+import {
+  APPROVAL_MODES,
+  type ApprovalMode,
+  THINKING_LEVELS,
+  type ThinkingLevel,
+} from "../../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { Conversation } from "../../node/conversation.ts";
 import { type LocalEngine, type Place, placeOf } from "../../node/engine.ts";
@@ -10,10 +16,11 @@ import {
   createConversation,
   resumeConversation,
   resumeInHolder,
+  settleSession,
 } from "../../node/open-conversation.ts";
 import { attachToHolder } from "../../node/resident/attach.ts";
 import { readCatalogue } from "../../node/traces/catalogue.ts";
-import type { PlaceFlags } from "../options.ts";
+import { type PlaceFlags, withAgentOptions } from "../options.ts";
 import { remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
 import { isAt } from "../sessions.ts";
@@ -29,6 +36,27 @@ export interface SessionFlags extends PlaceFlags {
   resume?: string | true;
 }
 
+export function withSessionOptions(command: Command, defaultApproval: string): Command {
+  command
+    .option("--resume [id]", "go on with a session (default: the one last used)")
+    .option(
+      "--goal [budget]",
+      "go on until the task is complete, within a token budget such as 500k",
+    )
+    .option("--workspace <dir>", "the folder to work in (default: the current one)")
+    .option("--provider <name>", "the model's provider")
+    .option("--model-id <id>", "the model (default: the project's default)")
+    .addOption(
+      new Option("--approve <mode>", `which calls run unasked; ${defaultApproval}`).choices(
+        APPROVAL_MODES,
+      ),
+    )
+    .addOption(
+      new Option("--thinking <level>", "how hard the model thinks").choices(THINKING_LEVELS),
+    );
+  return withAgentOptions(command);
+}
+
 export async function openSession(flags: SessionFlags, words: Words["run"]): Promise<Conversation> {
   const place = placeOf(flags);
   const choices = { ...flags, approvalMode: flags.approve, thinkingLevel: flags.thinking };
@@ -40,22 +68,13 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
     const fresh = { ...choices, workspace, approvalMode: approve };
     return withHolder(place, (holder) => createConversation(place, fresh, {}, holder));
   }
-  const found = await findSession(place.root, flags, flags.resume);
-  const { id, lastCommandId } = found;
-  // To run this in the folder where an imported session once worked is to choose that folder.
-  if (found.hasForeignPrompt && found.imported?.workspace === process.cwd()) {
-    choices.workspace ??= process.cwd();
-  }
+  const { root } = place;
+  const { id, lastCommandId, projectId, agentId } = await findSettled(root, flags, flags.resume);
   // A session in which Floe has run no task, such as PenguinHarness's, has no mode to keep.
   if (lastCommandId === undefined) choices.approvalMode ??= "allow-all";
-  const { root } = place;
-  // Its folder is recorded before any engine opens it, and a holder lets go of what is idle.
-  const settles = found.hasForeignPrompt !== undefined && choices.workspace !== undefined;
-  const { conversation, tornLines } = settles
-    ? await resumeConversation(root, id, choices)
-    : await withHolder({ root, projectId: found.projectId, agentId: found.agentId }, (holder) =>
-        holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
-      );
+  const { conversation, tornLines } = await withHolder({ root, projectId, agentId }, (holder) =>
+    holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
+  );
   for (const line of tornLines) remark(oneLine(words.tornLine(line)), "yellow");
   return conversation;
 }
@@ -71,8 +90,21 @@ async function withHolder<Value>(
   });
 }
 
+/** The session to resume. One that was imported takes the folder that is chosen for it. */
+export async function findSettled(
+  root: string,
+  flags: SessionFlags,
+  asked: string | true,
+): Promise<SessionSummary> {
+  const found = await findSession(root, flags, asked);
+  // To run this in the folder where it once worked is to choose that folder.
+  const isBack = found.imported?.workspace === process.cwd();
+  const workspace = flags.workspace ?? (isBack ? process.cwd() : undefined);
+  return found.hasForeignPrompt && workspace ? settleSession(root, found.id, workspace) : found;
+}
+
 /** The end of an id will do, where it fits only one. */
-export async function findSession(
+async function findSession(
   root: string,
   place: PlaceFlags,
   asked: string | true,

@@ -1,4 +1,7 @@
+import { chatEn } from "./chat-en.ts";
+
 export const en = {
+  chat: chatEn,
   run: {
     waitingForInput: "Waiting for piped input to end…",
     thinking: "Thinking…",

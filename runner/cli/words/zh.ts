@@ -1,6 +1,8 @@
+import { chatZh } from "./chat-zh.ts";
 import type { Words } from "./en.ts";
 
 export const zh: Words = {
+  chat: chatZh,
   run: {
     waitingForInput: "正在等待管道输入结束…",
     thinking: "思考中…",

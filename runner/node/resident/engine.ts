@@ -36,7 +36,7 @@ export async function startResident(
 ): Promise<Resident> {
   const { root } = place;
   const callers = new Callers();
-  const store = new SharedTraceStore(root);
+  const store = new SharedTraceStore(root, !options.leavesOpenTasks);
   const closing = new AbortController();
   // A scratchpad is named after its session, and a subagent has its parent's.
   const machine = await openMachine(place, {

@@ -30,7 +30,11 @@ export class SharedTraceStore implements TraceStore {
   #files = new Map<string, TraceFiles>();
   #unlocked = new Map<string, DiskTrace>();
 
-  constructor(private readonly root: string) {
+  constructor(
+    private readonly root: string,
+    /** Unset for an engine that takes up no open task by itself, and so need not lock those. */
+    private readonly recovers = true,
+  ) {
     this.#disk = new DiskTraceStore(root);
   }
 
@@ -38,6 +42,7 @@ export class SharedTraceStore implements TraceStore {
   async list(): Promise<SessionSummary[]> {
     for (const summary of (await this.survey()).changed) this.#known.set(summary.id, summary);
     for (const { id, task } of [...this.#known.values()]) {
+      if (!this.recovers) break;
       const held = task && (await this.hold(id).catch(() => void this.#known.delete(id)));
       held?.release();
     }

@@ -1,0 +1,179 @@
+import { homedir } from "node:os";
+import { type Command, Option } from "commander";
+import { version } from "../../../package.json";
+import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import { housekeepingPath } from "../../node/data-root.ts";
+import { placeOf } from "../../node/engine.ts";
+import {
+  existingFolder,
+  noModelIn,
+  settingsOf,
+  workspaceOf,
+} from "../../node/open-conversation.ts";
+import { oneLine } from "../printable.ts";
+import { readGoal } from "../run/goal.ts";
+import { findSettled, type SessionFlags, withSessionOptions } from "../run/open.ts";
+import { abortOnSignals } from "../signals.ts";
+import { wordsFor } from "../words/index.ts";
+import { Chat } from "./chat.ts";
+import { conversationsOf, isNamed, resume } from "./commands/sessions.ts";
+import { complete } from "./complete.ts";
+import { converse } from "./converse.ts";
+import { ChatEngine } from "./engine.ts";
+import { setUpModel } from "./setup.ts";
+import { History } from "./terminal/history.ts";
+import { InteractiveTerminal } from "./terminal/interactive.ts";
+import { PipedTerminal } from "./terminal/piped.ts";
+import type { Owner } from "./terminal/terminal.ts";
+import { paint } from "./terminal/text.ts";
+import { activityOf, SPIN_MS, statusOf } from "./view/status.ts";
+
+type Flags = SessionFlags & { message?: string; session?: string; goal?: string | true };
+
+export function define(command: Command): void {
+  command
+    .argument("[message...]", "the first message; the same as -m")
+    .option("-m, --message <text>", "the first message")
+    .addOption(
+      new Option(
+        "-s, --session <name>",
+        "go on with the session of this name, or start it",
+      ).conflicts("resume"),
+    );
+  withSessionOptions(command, "a new session asks before it writes").action(run);
+}
+
+async function run(operands: string[], flags: Flags): Promise<void> {
+  const place = placeOf(flags);
+  const words = await wordsFor(place.root);
+  const first = firstInput(operands, flags);
+  const workspace = await existingFolder(flags.workspace ?? ".");
+  const history = await History.load(housekeepingPath(place.root, "chat-history.v1.jsonl"));
+  const engine = new ChatEngine(place);
+  await engine.open();
+
+  const hasScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
+  const terminal = hasScreen
+    ? new InteractiveTerminal(
+        ownerOf(() => chat),
+        history,
+        words.chat,
+      )
+    : new PipedTerminal();
+  const chat: Chat = new Chat(engine, terminal, words, place, workspace);
+  const spinner = setInterval(() => {
+    if (chat.summary?.task || chat.shellLine) terminal.refresh();
+  }, SPIN_MS);
+  abortOnSignals().addEventListener("abort", () => {
+    if (!engine.isAttached || !hasScreen) chat.interrupt();
+    terminal.end();
+  });
+  engine.onMoved = (failure) => void rejoin(chat, failure?.message);
+
+  try {
+    await begin(chat, flags);
+    await converse(chat, first);
+    await takeLeave(chat);
+  } finally {
+    clearInterval(spinner);
+    await terminal.close();
+    await engine.close();
+  }
+  // A title may still be on its way, and is not worth the wait.
+  process.exit();
+}
+
+function firstInput(operands: string[], flags: Flags): string | undefined {
+  const goal = flags.goal === undefined ? undefined : readGoal(flags.goal);
+  const text = [goal?.words ?? [], flags.message ?? [], operands].flat().join(" ");
+  if (goal && !text) throw new FloeError("bad_input", "Give the goal with -m.");
+  const budget = goal?.budget ? `${goal.budget / 1000}k ` : "";
+  return goal ? `/goal ${budget}${text}` : text || undefined;
+}
+
+function ownerOf(current: () => Chat): Owner {
+  return {
+    live: (columns) => ({ above: activityOf(current(), columns), below: statusOf(current()) }),
+    complete: (before) => complete(current(), before),
+    interrupt: () => current().interrupt(),
+    recall() {
+      const { client, sessionId, summary } = current();
+      const id = summary?.queue?.at(-1)?.id;
+      if (id === undefined || sessionId === undefined) return undefined;
+      return client
+        .submit("queue.recall", { sessionId, id })
+        .then((one) => (one.ok ? one.value : ""));
+    },
+  };
+}
+
+async function begin(chat: Chat, flags: Flags): Promise<void> {
+  const { client, terminal, place } = chat;
+  const words = chat.words.chat;
+  const { session: title } = flags;
+  const found = flags.resume
+    ? await findSettled(place.root, flags, flags.resume)
+    : title && (await conversationsOf(chat)).find((one) => isNamed(one, title));
+  const folder = found ? await workspaceOf(place.root, found, flags) : chat.workspace;
+  if (terminal.isInteractive) {
+    const shown = oneLine(
+      folder.startsWith(`${homedir()}/`) ? folder.replace(homedir(), "~") : folder,
+    );
+    const engine = chat.engine.isAttached ? ` · ${words.status.attached}` : "";
+    terminal.print([
+      `${paint(`Floe ${version}`, "bold")} ${shown}${engine}`,
+      paint(words.welcome, "dim"),
+    ]);
+  }
+
+  if (found) await resume(chat, found);
+  else {
+    const { thinking_level, ...defaults } = unwrap(await client.query("session.defaults", {}));
+    const all = unwrap(await client.query("model.list", {}));
+    const usual = defaults.model ?? all.find(({ isDefault }) => isDefault) ?? all[0];
+    const model = usual && { provider: usual.provider, model_id: usual.model_id };
+    chat.draft = { model, thinking_level, approval_mode: "read-only", title };
+    if (!model && terminal.isInteractive) {
+      chat.say(words.setup.intro);
+      chat.draft.model = await setUpModel(chat);
+    }
+    if (!chat.draft.model) throw new FloeError("model_missing", noModelIn(place));
+  }
+  const choices = { ...flags, approvalMode: flags.approve, thinkingLevel: flags.thinking };
+  const asked = Object.entries<unknown>(await settingsOf(client, choices)).filter(
+    ([, value]) => value,
+  );
+  if (asked.length > 0) await chat.update(Object.fromEntries(asked));
+}
+
+async function rejoin(chat: Chat, problem?: string): Promise<void> {
+  const { sessionId, approvals } = chat;
+  if (!problem && sessionId !== undefined) {
+    await chat.client.query("session.list", {});
+    const attended = await attempt(() => chat.attend(sessionId));
+    if (!attended.ok) chat.say(attended.error.message, "red");
+  }
+  chat.say(problem ?? chat.words.chat.holderEnded, "yellow");
+  if (problem) return chat.terminal.end();
+  // An answer that was given in between reached nobody.
+  approvals.forget();
+  approvals.review(chat.following?.steps ?? []);
+}
+
+/** A holder goes on with the task. The chat's own engine cannot. */
+async function takeLeave(chat: Chat): Promise<void> {
+  const { client, summary, engine, terminal } = chat;
+  if (!summary) return;
+  const sessionId = summary.id;
+  if (!engine.isAttached) {
+    await client.submit("session.stop", { sessionId });
+    for (const { id } of summary.jobs ?? []) {
+      await client.submit("process.stop", { sessionId, processId: id });
+    }
+    await client.submit("session.stop", { sessionId });
+  }
+  if (!terminal.isInteractive) return;
+  const words = chat.words.chat;
+  const goesOn = engine.isAttached && summary.task ? `${words.goesOn}\n` : "";
+  chat.say(goesOn + words.comeBack(`floe chat --resume ${sessionId.slice(-8)}`), "dim");
+}
