@@ -50,7 +50,7 @@ export default function ForkDialog(props: ForkDialogProps): JSX.Element {
     );
 
   async function fork(): Promise<void> {
-    const { draft } = props;
+    const draft = props.draft;
     const session = unwrap(await client.submit("session.fork", { sessionId: props.session.id }));
     const carried = createDraft(session.id);
     carried.setPins(draft.pins());

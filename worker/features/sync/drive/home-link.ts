@@ -52,7 +52,10 @@ export class HomeLink {
     this.#changed.fire();
   }
 
+  /** Called when the member has called on this device. */
   retryNow(): void {
+    // Two that refuse each other would otherwise call back and forth without end.
+    if (this.reach.state === "refused") return;
     this.#link?.retryNow({ afresh: true });
     this.#refusals.reset();
     this.#refusals.skip();
@@ -103,7 +106,7 @@ export class HomeLink {
   }
 
   async #keepOpen(signal: AbortSignal): Promise<void> {
-    do {
+    for (;;) {
       const refused = new AbortController();
       const ended = AbortSignal.any([signal, refused.signal]);
       this.#link = new Link({
@@ -123,7 +126,7 @@ export class HomeLink {
       const isMeant = code === "forbidden" || code === "drive_version";
       this.#set(isMeant ? { state: "refused", message } : { state: "away" });
       await this.#refusals.wait(signal, LONGEST_RETRY_MS);
-    } while (!signal.aborted);
+    }
   }
 
   /** It counts as online once its sessions are known. */

@@ -35,7 +35,9 @@ export const drive: SyncPart = (sync, host) => {
   });
 
   return {
-    load: async () => void (await followSpace()),
+    async load() {
+ await followSpace();
+},
     topics: {
       homes(_topic, listener, signal) {
         listener(view());
