@@ -10,6 +10,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast } from "../../ui/toast.ts";
+import { useObjections } from "../elsewhere/home.ts";
 import { agentHref } from "./address.ts";
 import styles from "./ChatAgent.module.css";
 
@@ -21,6 +22,7 @@ export function ChatAgent(props: { session: SessionSummary }): JSX.Element {
   const { client } = useEngine();
   const navigate = useNavigate();
   const agents = createAgents(client);
+  const objections = useObjections(() => props.session.id);
   const [isOpen, setOpen] = createSignal(false);
 
   function name(): string | undefined {
@@ -53,7 +55,14 @@ export function ChatAgent(props: { session: SessionSummary }): JSX.Element {
 
   return (
     <>
-      <Menu class={styles.menu} icon={Bot} label={text.label} value={name()} items={items()} />
+      <Menu
+        class={styles.menu}
+        icon={Bot}
+        label={text.label}
+        value={name()}
+        items={items()}
+        objection={objections.now("shell")}
+      />
       <Show when={isOpen()}>
         <Suspense>
           <ChatSettings sessionId={props.session.id} onClose={() => setOpen(false)} />

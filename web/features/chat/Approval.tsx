@@ -29,7 +29,7 @@ interface ApprovalProps {
 
 /** Sits above the composer, in sight wherever the transcript is scrolled. It never takes focus. */
 export function Approval(props: ApprovalProps): JSX.Element {
-  const { client } = useEngine();
+  const { client, sessions } = useEngine();
   const text = t.transcript.approval;
   const call = createMemo(() => summarizeCall(props.tool.name, props.tool.arguments));
   const [reason, setReason] = createSignal("");
@@ -71,6 +71,7 @@ export function Approval(props: ApprovalProps): JSX.Element {
       toolCallId: props.tool.callId,
       decision,
       reason: why,
+      seen: sessions.get(props.sessionId)?.length,
     };
     if (decision === "allow" && call().action === "screenshot") {
       if (!(await toastFailure(giveScreenshot(client, input)))) return void setAnswered(false);

@@ -18,6 +18,7 @@ import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { useHome } from "../elsewhere/home.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import styles from "./ConversationRow.module.css";
 import { StatusMark } from "./StatusMark.tsx";
@@ -41,6 +42,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
   const isOpen = useMatch(href);
   const [mode, setMode] = createSignal<"renaming" | "exporting" | "deleting">();
   const title = (): string => props.session.settings.title || t.conversations.untitled;
+  const home = useHome(() => props.session.id);
   let link: HTMLAnchorElement | undefined;
 
   function update(settings: Partial<SessionSettings>): Promise<boolean> {
@@ -86,7 +88,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
   function items(): MenuItem[] {
     const { id, settings } = props.session;
     const text = t.conversations;
-    return [
+    const changing = [
       { label: text.rename, icon: Pencil, onSelect: () => setMode("renaming") },
       settings.pinned
         ? { label: text.unpin, icon: PinOff, onSelect: () => move({ pinned: false }) }
@@ -99,6 +101,10 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
           }
         : { label: text.archive, icon: Archive, onSelect: () => void archive() },
       { label: t.handover.continue, icon: Laptop, onSelect: () => continueOnRunner(props.session) },
+    ];
+    const onlyViews = home()?.rights.join() === "view";
+    return [
+      ...(onlyViews ? [] : changing),
       { label: t.bundles.replay.open, icon: CirclePlay, onSelect: () => navigate(`/replay/${id}`) },
       { label: t.bundles.export.open, icon: Download, onSelect: () => setMode("exporting") },
       {

@@ -42,18 +42,19 @@ export function WorkspaceMenu(props: {
     if (link) setPlan(await prepareSave(props.files, props.session.workspace, link));
   }
 
-  const items = (): MenuItem[] => [
-    {
+  function items(): MenuItem[] {
+    const rename = {
       label: name() === undefined ? t.workspaces.keep : t.workspaces.rename,
       icon: Pencil,
       onSelect: () => setNaming(renaming(client, props.session.workspace, name())),
-    },
-    {
+    };
+    const download = {
       label: t.workspaces.download,
       icon: Download,
       onSelect: () => void downloadZip(props.files, "", name() ?? props.session.settings.title),
-    },
-  ];
+    };
+    return props.session.elsewhere ? [download] : [rename, download];
+  }
 
   return (
     <>
@@ -61,7 +62,12 @@ export function WorkspaceMenu(props: {
         class={props.class}
         label={t.workspaces.label}
         icon={Folder}
-        value={name() ?? (workspaces.list() ? t.workspaces.temporary : t.workspaces.label)}
+        value={
+          name() ??
+          (workspaces.list() && !props.session.elsewhere
+            ? t.workspaces.temporary
+            : t.workspaces.label)
+        }
         items={items()}
         placement="bottom-start"
       />

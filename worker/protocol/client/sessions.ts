@@ -81,6 +81,8 @@ export const sessionCommands = {
       toolCallId: z.string(),
       decision: z.enum(["allow", "deny"]),
       reason: z.string().max(10_000).optional(),
+      /** The session's length as the person answered, which ties it to that question on its way home. */
+      seen: z.int().min(0).optional(),
     }),
   ).returns(),
   "session.update": takes(

@@ -11,6 +11,8 @@ const LOOK_BACK_RECORDS = 500;
 export interface Answer {
   toolCallId: string;
   decision: "allow" | "deny";
+  /** How many of the session's records the device had. */
+  seen: number;
 }
 
 type Fate = ApprovalDecision["decision"] | "open" | "gone";
@@ -18,8 +20,7 @@ type Fate = ApprovalDecision["decision"] | "open" | "gone";
 /** Resolves once the question is stored as decided this way, by whomever. `give` answers it. */
 export async function answerOnce(
   session: LiveSession,
-  { toolCallId, decision }: Answer,
-  seen: number,
+  { toolCallId, decision, seen }: Answer,
   give: () => Promise<void>,
 ): Promise<void> {
   const { journal, closing } = session;

@@ -82,8 +82,8 @@ export class Detour {
     // A copy keeps a new title or the like until its home is back.
     if (!link || (!link.peer && name === "session.update" && isLabelling(input)))
       return submitHere();
-    const seen = this.#seen(sessionIdIn(input) ?? "");
-    const request = { kind: "command", name, input, id, seen } as const;
+    const sent = name === "session.approve" ? this.#withSeen(input as object) : input;
+    const request = { kind: "command", name, input: sent, id } as const;
     for (let tries = MOVE_TRIES; link; tries--) {
       const result = await settle(link.command(request, URGENT.includes(name)));
       if (result.ok || result.error.code !== "not_home" || tries === 0) return result;
@@ -99,11 +99,13 @@ export class Detour {
     return !this.directory.copyOf(sessionId) && this.directory.homeOf(sessionId) !== undefined;
   }
 
-  #seen(sessionId: string): number {
+  #withSeen(answer: { seen?: number }): object {
+    const sessionId = sessionIdIn(answer) ?? "";
     const copy = this.directory.copyOf(sessionId);
     const watched = [...this.#followers].filter((follower) => follower.sessionId === sessionId);
     const { length = 0 } = this.directory.newerThan(copy, sessionId) ?? copy ?? {};
-    return Math.max(length, ...watched.map(({ watch }) => watch?.next ?? 0));
+    const known = Math.max(length, ...watched.map(({ watch }) => watch?.next ?? 0));
+    return { ...answer, seen: answer.seen ?? known };
   }
 
   /** Gives nothing where the copy is to answer. */

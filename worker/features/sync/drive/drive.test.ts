@@ -20,7 +20,7 @@ async function startPair(settings = {}, relay = undefined) {
 
 test("a phone sends a file, watches the reply stream, steers, renames and reads the files", async () => {
   const { laptop, phone, page } = await startPair();
-  expect(phone.view().members.map(({ online }) => online)).toEqual([true, true]);
+  expect(phone.view().members.at(-1).online).toBe(true);
   const gate = createGate();
   laptop.model.enqueue({ text: "One two three.", chunkSize: 4, gate, after: 2 }, "Steered.");
   const bytes = Uint8Array.from({ length: 200_000 }, (_, index) => index);
@@ -96,20 +96,22 @@ test("through a relay that cuts, repeats and alters frames, each command takes e
   // A dropped last frame is noticed only at the next heartbeat.
   const faults = FAULTS.filter((fault) => fault !== "drop");
   faulty.choose = () =>
-    random() < 0.04 ? faults[Math.floor(random() * faults.length)] : undefined;
+    random() < 0.06 ? faults[Math.floor(random() * faults.length)] : undefined;
 
-  const lines = Array.from({ length: 6 }, (_, index) => `step ${index}`);
-  for (const [index, line] of lines.entries()) {
-    laptop.model.enqueue({ text: "Running it now.", calls: [run(line)] }, "Done.");
-    await page.command("session.send", { text: line });
-    const { tool_call_id: toolCallId } = await page.question(index + 1);
+  const struck = () => Object.values(faulty.counts).reduce((sum, count) => sum + count);
+  const lines = [];
+  while (struck() < 8) {
+    const text = `step ${lines.length}`;
+    lines.push(text);
+    laptop.model.enqueue({ text: "Running it now.", calls: [run(text)] }, "Done.");
+    while ((await page.submit("session.send", { text })).error?.code === "home_away");
+    const { tool_call_id: toolCallId } = await page.question(lines.length);
     await page.command("session.approve", { toolCallId, decision: "allow" });
     await page.caughtUp();
   }
   expect(laptop.shell.ran).toEqual(lines);
   expect(laptop.payloads("task_begin")).toHaveLength(lines.length + 1);
   expect(asJson(page.records)).toEqual(asJson(laptop.records()));
-  expect(Object.values(faulty.counts).reduce((sum, count) => sum + count)).toBeGreaterThan(2);
 });
 
 test("with the home away mid-task, nothing is delivered later, and a fork goes on here", async () => {

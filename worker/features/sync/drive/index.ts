@@ -36,8 +36,8 @@ export const drive: SyncPart = (sync, host) => {
 
   return {
     async load() {
- await followSpace();
-},
+      await followSpace();
+    },
     topics: {
       homes(_topic, listener, signal) {
         listener(view());

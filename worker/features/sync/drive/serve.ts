@@ -90,14 +90,14 @@ export function serve(
   }
 
   async function carryOut(request: Of<"command">, rights: Right[]): Promise<unknown> {
-    const { name, input, id, seen } = request;
+    const { name, input, id } = request;
     const session = await admit(request, rights);
     if (name !== "session.approve") return unwrap(await engine.submit(name, input, id));
     const give = async (): Promise<void> => {
       // The trace tells whether it has been given, and a restarted task may be asking again.
       unwrap(await engine.submit(name, input, crypto.randomUUID()));
     };
-    return answerOnce(session, input as Answer, seen, give);
+    return answerOnce(session, { seen: 0, ...(input as Omit<Answer, "seen">) }, give);
   }
 
   function subscribe({ name, input }: Of<"topic">, listener: (event: object) => void): () => void {

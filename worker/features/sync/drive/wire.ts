@@ -22,8 +22,7 @@ const MAX_BACKLOG_LENGTH = 16 * 1024 * 1024;
 
 const named = z.object({ name: z.string().max(100), input: z.unknown() });
 const requestSchema = z.discriminatedUnion("kind", [
-  /** `seen` is how many of the session's records the device had when the person acted. */
-  named.extend({ kind: z.literal("command"), id: z.string().max(200), seen: z.int().min(0) }),
+  named.extend({ kind: z.literal("command"), id: z.string().max(200) }),
   named.extend({ kind: z.literal("query") }),
   named.extend({ kind: z.literal("topic") }),
   z.object({ kind: z.literal("rights") }),
