@@ -38,6 +38,11 @@ export class Directory {
     return this.host.sessions.find(sessionId)?.journal.summary;
   }
 
+  /** A subagent names its home only once it is sent to the mailbox, and may have a question sooner. */
+  homeNamedBy({ home, parentId = "" }: SessionSummary): SessionSummary["home"] {
+    return home ?? this.copyOf(parentId)?.home;
+  }
+
   /** The device that writes a session, unless it is this one. */
   homeOf(sessionId: string): string | undefined {
     const copy = this.copyOf(sessionId);
@@ -101,8 +106,9 @@ export class Directory {
   }
 
   #put(member: string, told: SessionSummary): void {
-    if (told.home?.device !== member) return;
-    const session = { ...told, elsewhere: true as const };
+    const home = this.homeNamedBy(told);
+    if (home?.device !== member) return;
+    const session = { ...told, home, elsewhere: true as const };
     const sessions = this.#told.get(member) ?? new Map<string, SessionSummary>();
     this.#told.set(member, sessions.set(session.id, session));
     if (this.newerThan(this.copyOf(session.id), session.id) !== session) return;

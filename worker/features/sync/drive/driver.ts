@@ -75,7 +75,8 @@ export class Driver {
     for (const { peer } of this.#links.values()) peer?.close();
   }
 
-  #isOwn({ home }: SessionSummary): boolean {
+  #isOwn(summary: SessionSummary): boolean {
+    const home = this.#directory.homeNamedBy(summary);
     return home?.device === this.space.self.id && !home.arriving;
   }
 
