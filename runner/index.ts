@@ -50,4 +50,5 @@ export {
   type OmniMessage,
   userText,
 } from "./sdk/messages.ts";
-export type { Approval, ApproveFn, RunOptions, Session } from "./sdk/session.ts";
+export { type Goal, userImage } from "./sdk/prompt.ts";
+export type { Approval, ApproveFn, CompactOptions, RunOptions, Session } from "./sdk/session.ts";

@@ -1,5 +1,6 @@
 // The engine as the runner and the SDK use it.
 export { systemClock } from "./clock.ts";
+export { imageHeader, prepareImage } from "./compose/images.ts";
 export type { Feature, FeatureHost } from "./feature.ts";
 export { titles } from "./features/titles/index.ts";
 export { type EnginePorts, startEngine } from "./host/engine.ts";

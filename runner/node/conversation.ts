@@ -16,10 +16,17 @@ export type Verdict = Pick<InputOf<Commands["session.approve"]>, "decision" | "r
   /** Rules to save first. */
   always?: ApprovalRule[];
 };
-export type Settings = Omit<InputOf<Commands["session.update"]>, "sessionId">;
+export type Settings = Input<"session.update">;
 
-/** A message, a goal, or nothing, which goes on from where the last task stopped. */
-export type Prompt = string | { objective: string; budget?: number } | undefined;
+type Input<Name extends keyof Commands> = Omit<InputOf<Commands[Name]>, "sessionId">;
+
+/** A message, a goal, a compaction, or nothing, which goes on from where the last task stopped. */
+export type Prompt =
+  | string
+  | Input<"session.send">
+  | Input<"goal.start">
+  | { compaction: Input<"session.compact"> }
+  | undefined;
 /** What a subagent does has its session's id as `origin`. */
 export type Happening = (TraceRecord | Fragment) & { origin?: [string] };
 
@@ -73,7 +80,7 @@ export class Conversation {
     { ask, signal: given }: TaskOptions,
     from = this.summary.length,
   ): AsyncGenerator<Happening, void> {
-    if (this.#closing.signal.aborted) throw new FloeError("no_session", "This session is closed.");
+    this.#expectOpen();
     if (this.#isRunning) throw new FloeError("busy", "This session is already running a task.");
     const { client } = this.engine;
     const session = { sessionId: this.id };
@@ -133,6 +140,11 @@ export class Conversation {
     }
   }
 
+  async generateTitle(): Promise<string> {
+    this.#expectOpen();
+    return unwrap(await this.engine.client.submit("session.entitle", { sessionId: this.id }));
+  }
+
   /** A call of the task that is running. */
   callOf(id: string, sessionId = this.id): ToolCall | undefined {
     return this.#calls.get(`${sessionId} ${id}`)?.payload;
@@ -151,6 +163,10 @@ export class Conversation {
     // This one waits until the ends of the jobs are stored.
     await client.submit("session.stop", { sessionId });
     await this.engine.close();
+  }
+
+  #expectOpen(): void {
+    if (this.#closing.signal.aborted) throw new FloeError("no_session", "This session is closed.");
   }
 
   async #answer(
@@ -178,9 +194,12 @@ export class Conversation {
     const { client } = this.engine;
     const sessionId = this.id;
     if (prompt === undefined) return client.submit("session.continue", { sessionId }, commandId);
-    return typeof prompt === "string"
-      ? client.submit("session.send", { sessionId, text: prompt }, commandId)
-      : client.submit("goal.start", { sessionId, ...prompt }, commandId);
+    if (typeof prompt === "string") return this.#begin({ text: prompt }, commandId);
+    if ("compaction" in prompt)
+      return client.submit("session.compact", { sessionId, ...prompt.compaction }, commandId);
+    return "objective" in prompt
+      ? client.submit("goal.start", { sessionId, ...prompt }, commandId)
+      : client.submit("session.send", { sessionId, ...prompt }, commandId);
   }
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Tool } from "../../worker/index.ts";
+import { prepareImage, type Tool } from "../../worker/index.ts";
 import { FloeError, toFailure } from "../../worker/protocol/failure.ts";
+import { shrinkOnNode } from "../node/shrink-image.ts";
 
 /** A tool's name, wording and limits. A limit of 0 or less is no limit. */
 export interface ToolDefinitionConfig {
@@ -17,10 +18,13 @@ export interface ToolDefinitionConfig {
 
 export interface ToolExecutionContext {
   workspaceDir: string;
+  toolCallId: string;
   /** Aborts on a stop and at the time limit. */
   signal: AbortSignal;
   /** Streams output ahead of the result. */
   print: (text: string) => void;
+  /** Adds an image to the result, from the bytes of its file. */
+  showImage: (bytes: Uint8Array) => void;
 }
 
 export interface CustomTool<Arguments = Record<string, unknown>> extends Omit<
@@ -54,10 +58,20 @@ export function toEngineTools(tools: CustomTool[]): Tool[] {
       permission,
       parameters: schemaOf(tool),
       ownSettings: { name, forModel, timeoutMs, maxOutputLength },
-      async run(input, { runtime, signal, print }) {
-        const workspaceDir = runtime.ground.workspace;
-        const result = await tool.execute(input, { workspaceDir, signal, print });
-        return { output: typeof result === "string" ? result : JSON.stringify(result) };
+      async run(input, { runtime, signal, print, callId = "" }) {
+        const shown: Uint8Array[] = [];
+        const result = await tool.execute(input, {
+          workspaceDir: runtime.ground.workspace,
+          toolCallId: callId,
+          signal,
+          print,
+          showImage: (bytes) => void shown.push(bytes),
+        });
+        const images = await Promise.all(shown.map((bytes) => prepareImage(bytes, shrinkOnNode)));
+        return {
+          output: typeof result === "string" ? result : JSON.stringify(result),
+          ...(images.length > 0 && { images: images.map(({ url }) => url) }),
+        };
       },
     };
   });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { AGENT_STATE, calling, running, setUpMachine } from "../../e2e/cli/machine.ts";
+import { png } from "../../worker/compose/testing/pictures.ts";
 import { byPrompt, delegate } from "../../worker/host/testing/rig.ts";
 import {
   type AgentOptions,
@@ -12,6 +13,7 @@ import {
   isCompleteModelMessage,
   isPartialModelMessage,
   type Model,
+  userImage,
   userText,
 } from "../index.ts";
 import { temporaryFolder } from "../node/testing/folder.ts";
@@ -237,4 +239,50 @@ test("a compaction shows as events, and its summary as no message", async () => 
     { outcome: "completed" },
   ]);
   expect(payloads.filter(({ text }) => text?.includes("Ran it"))).toEqual([]);
+});
+
+test("a program compacts the context and asks for a title", async () => {
+  const { model, session, ask, lastMessages } = await open();
+  await expect(all(session.compact())).rejects.toMatchObject({ code: "empty_context" });
+  await expect(session.generateTitle()).rejects.toMatchObject({ code: "no_title" });
+  model.enqueue("One.", "[summary]It was counted.[/summary]", "Two.");
+  await ask();
+  expect((await all(session.compact())).at(-1).payload.outcome).toBe("completed");
+  expect(await session.generateTitle()).toBe("Scripted title");
+  expect(session.summary.settings.title).toBe("Scripted title");
+  await ask();
+  expect(lastMessages().join()).toContain("It was counted.");
+  expect(lastMessages().join()).not.toMatch(/One\.|Scripted title/);
+});
+
+test("a goal goes on in rounds until its budget is spent", async () => {
+  const { model, ask } = await open();
+  model.enqueue("Working.", "Wrapping up.");
+  const payloads = (await ask({ goal: { budget: 1 } })).map(({ payload }) => payload);
+  expect(payloads).toContainEqual(
+    expect.objectContaining({ type: "goal_finished", outcome: "budget_limited" }),
+  );
+});
+
+test("images reach the model from the program and from its tools", async () => {
+  const draw = defineTool({
+    name: "draw",
+    description: "Draw",
+    execute(_, { showImage, toolCallId }) {
+      showImage(png(3000, 2));
+      return toolCallId;
+    },
+  });
+  const { model, session } = await open({ tools: [draw] });
+  model.enqueue(calling("draw", {}), "Seen.");
+  const outputs = await all(session.run([userText("Copy"), userImage(png(2, 2))], { approve }));
+  const payloads = outputs.map(({ payload }) => payload);
+  const result = payloads.find(({ type }) => type === "tool_call_output");
+  expect(result.output).toBe(result.tool_call_id);
+  expect(payloads.map(({ type }) => type)).not.toContain("image_url");
+  expect(JSON.stringify(model.requests.at(-1))).toMatch(/image\/png[^]*image\/jpeg/);
+
+  expect(() => userImage("photo.png")).toThrow("@PATH");
+  expect(() => userImage(new Uint8Array(9))).toThrow("not a PNG");
+  await expect(all(session.run(["Hello"]))).rejects.toMatchObject({ code: "bad_input" });
 });

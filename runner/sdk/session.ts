@@ -1,9 +1,9 @@
-import { FloeError } from "../../worker/protocol/failure.ts";
 import type { FileChange, ToolCall } from "../../worker/protocol/messages.ts";
 import type { ThinkingLevel } from "../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../worker/protocol/summary.ts";
-import type { Conversation, TaskOptions } from "../node/conversation.ts";
+import type { Conversation, Prompt, TaskOptions } from "../node/conversation.ts";
 import { isCompleteModelMessage, type OmniMessage, partialMessages } from "./messages.ts";
+import { type Goal, promptOf } from "./prompt.ts";
 
 export type Approval = "allow" | "deny" | { decision: "allow" | "deny"; reason?: string };
 
@@ -20,6 +20,16 @@ export interface RunOptions {
   signal?: AbortSignal;
   /** For this run only. */
   thinkingLevel?: ThinkingLevel;
+  /** Makes the text an objective, which the agent works at in rounds until it is met. */
+  goal?: Goal;
+}
+
+export interface CompactOptions {
+  /** `discard` asks for no summary. */
+  mode?: "summarize" | "discard";
+  /** Only this many of the oldest. */
+  exchanges?: number;
+  signal?: AbortSignal;
 }
 
 export class Session {
@@ -49,13 +59,32 @@ export class Session {
    */
   async *run(
     messages: OmniMessage[],
-    { approve, signal, thinkingLevel = this.#thinkingLevel }: RunOptions = {},
+    { approve, signal, goal, thinkingLevel = this.#thinkingLevel }: RunOptions = {},
   ): AsyncGenerator<OmniMessage, void> {
-    const text = promptOf(messages);
+    const prompt = promptOf(messages, goal);
     await this.#conversation.update({ thinking_level: thinkingLevel });
-    for await (const item of this.#conversation.run(text, { ask: asking(approve), signal })) {
+    yield* this.#follow(prompt, { ask: asking(approve), signal });
+  }
+
+  /** Replaces the model's context with a summary. Like `run`, it works as it is iterated. */
+  compact({ signal, ...compaction }: CompactOptions = {}): AsyncGenerator<OmniMessage, void> {
+    return this.#follow({ compaction }, { ask: asking(), signal });
+  }
+
+  /** Has the model name the session, in a request outside the conversation. */
+  generateTitle(): Promise<string> {
+    return this.#conversation.generateTitle();
+  }
+
+  /** Stops the task, ends background commands, and lets another process resume the session. */
+  close(): Promise<void> {
+    return this.#conversation.close();
+  }
+
+  async *#follow(prompt: Prompt, options: TaskOptions): AsyncGenerator<OmniMessage, void> {
+    for await (const item of this.#conversation.run(prompt, options)) {
       if ("payload" in item) {
-        if (userTextOf(item) === undefined) yield item;
+        if (!isFromUser(item)) yield item;
         continue;
       }
       const { origin, ...fragment } = item;
@@ -64,11 +93,6 @@ export class Session {
         ...(origin && { origin }),
       }));
     }
-  }
-
-  /** Stops the task, ends background commands, and lets another process resume the session. */
-  close(): Promise<void> {
-    return this.#conversation.close();
   }
 }
 
@@ -79,16 +103,8 @@ function asking(approve: ApproveFn = () => "deny"): TaskOptions["ask"] {
   };
 }
 
-function promptOf(messages: OmniMessage[]): string | undefined {
-  const texts = Array.isArray(messages) ? messages.map(userTextOf) : [undefined];
-  if (texts.includes(undefined)) {
-    throw new FloeError("bad_input", "run() takes a list of messages made with userText().");
-  }
-  return texts.length > 0 ? texts.join("\n\n") : undefined;
-}
-
-function userTextOf(message: OmniMessage): string | undefined {
-  if (!isCompleteModelMessage(message)) return undefined;
-  const { payload } = message;
-  return payload.type === "text" && payload.role === "user" ? payload.text : undefined;
+function isFromUser(message: OmniMessage): boolean {
+  if (!isCompleteModelMessage(message)) return false;
+  const { type, role } = message.payload;
+  return role === "user" && (type === "text" || type === "image_url");
 }

@@ -27,7 +27,7 @@ import { skills } from "../features/skills/index.ts";
 import { subagents } from "../features/subagents/index.ts";
 import { SYNC_FEATURES } from "../features/sync/index.ts";
 import { terminal } from "../features/terminal/index.ts";
-import { titles } from "../features/titles/index.ts";
+import { titles, titlesOnRequest } from "../features/titles/index.ts";
 import { traces } from "../features/traces/index.ts";
 import { userCommands } from "../features/user-commands/index.ts";
 import { vault } from "../features/vault/index.ts";
@@ -66,6 +66,7 @@ export const FEATURES: ((host: FeatureHost) => Feature)[] = [
   runtimes,
   // Each conversation gets a name.
   titles,
+  titlesOnRequest,
   // Undo, retry, edit, fork, and a change of model.
   corrections,
   // Checkpoints of the files, and the way back to them.

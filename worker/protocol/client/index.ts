@@ -39,7 +39,7 @@ import {
   type ScheduleDelivered,
   type SchedulesTopic,
 } from "./schedules.ts";
-import { sessionCommands, sessionQueries } from "./sessions.ts";
+import { sessionCommands, sessionQueries, titleCommands } from "./sessions.ts";
 import { skillCommands, skillQueries } from "./skills.ts";
 import { syncCommands, syncQueries, type SyncTopic } from "./sync.ts";
 import { terminalCommands, type TerminalTopic } from "./terminal.ts";
@@ -50,6 +50,7 @@ import { workspaceCommands, workspaceQueries } from "./workspaces.ts";
 
 export const commands = {
   ...sessionCommands,
+  ...titleCommands,
   ...controlCommands,
   ...composerCommands,
   ...agentCommands,

@@ -67,6 +67,7 @@ const COMMANDS: Table<Commands> = {
   "session.stop": "chat",
   "session.retryNow": "chat",
   "session.compact": "chat",
+  "session.entitle": "chat",
   "queue.recall": "chat",
   "goal.end": "chat",
   "shell.stop": "chat",

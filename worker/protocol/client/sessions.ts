@@ -99,6 +99,11 @@ export const sessionCommands = {
   "storage.retry": takes(z.object({})).returns(),
 };
 
+export const titleCommands = {
+  /** Has the model name the session after its first message, and gives that title. */
+  "session.entitle": takes(session).returns<string>(),
+};
+
 export interface SearchHit {
   sessionId: string;
   /** Text around the first match in a message; absent when the title matched. */
