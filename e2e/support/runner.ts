@@ -53,6 +53,11 @@ export class RunnerProcess {
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
     if (this.#child?.kill(signal)) await once(this.#child, "exit");
   }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
 
 /** `runner` is not started yet. Its relay is the app's own. */
@@ -60,7 +65,6 @@ export const test = base.extend<{ runner: RunnerProcess }>({
   runner: async ({ app }, use) => {
     const runner = new RunnerProcess(app.url);
     await use(runner);
-    await runner.stop();
-    rmSync(runner.home, { recursive: true, force: true, maxRetries: 5 });
+    await runner.remove();
   },
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, buildIfStale, buildTypes } from "./build.js";
 import { ensureChromium } from "./chromium.js";
+import { campaignVariables } from "./faults.js";
 import { ensurePackages } from "./packages.js";
 import { prepare } from "./prepare.js";
 import { ROOT, run } from "./shell.js";
@@ -47,6 +48,12 @@ const TASKS = {
     buildTypes();
     run("vitest run");
     run("playwright test");
+  },
+  async faults() {
+    const variables = campaignVariables(process.argv.slice(3));
+    await ensureChromium();
+    buildIfStale();
+    run("playwright test e2e/faults", variables);
   },
   async "test:webcontainer"() {
     await ensureChromium();
