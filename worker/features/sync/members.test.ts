@@ -1,8 +1,13 @@
+import { randomBytes as noise } from "node:crypto";
 import { expect, test } from "vitest";
+import { randomBytes } from "../../../relay/link/bytes.ts";
 import { RIGHTS } from "../../../relay/link/terms.ts";
 import type { SimulatedRelay } from "../../../relay/testing/simulated-relay.ts";
 import { until } from "../../host/testing/rig.ts";
 import { unwrap } from "../../protocol/failure.ts";
+import { deviceIdOf } from "./crypto.ts";
+import { apply, seatOf } from "./roster/seat.ts";
+import { state } from "./roster/statement.ts";
 import { hubOf, note, notesOn, withNotes } from "./testing/notes.ts";
 import { type Device, invite, startDevice, startSpace } from "./testing/space-rig.ts";
 
@@ -133,6 +138,57 @@ test("a device that was added by one already revoked is no member", async () => 
   expect(names(tablet)).toEqual(["tablet", "laptop"]);
   expect(guest.view().state).toBe("removed");
   expect(groupOf(guest).keyOf(keyOf(tablet).id)).toBeUndefined();
+});
+
+test("what a removed founder signs afterwards removes nobody, and lets nobody in", async () => {
+  const { devices, settle } = await startSpace(some(3));
+  const [laptop, phone, tablet] = devices.map(groupOf);
+  const sign = (claim, { signer } = laptop.standing.seat) =>
+    state(laptop.standing.id, signer, claim);
+  const [deviceKey, about] = [randomBytes(32), { name: "x", kind: "browser" } as const];
+  const [first, second] = [await apply(deviceKey, about), await apply(deviceKey, about)];
+  const id = await deviceIdOf(first.key);
+  const admit = (member) => ({ type: "admit", member: { id, rights: RIGHTS, ...member } });
+  // While a member, it adds a seat of its own and removes it, with leave to admit a second.
+  await phone.adopt(laptop.self.signingKey, [
+    await sign(admit(first)),
+    await sign({ type: "revoke", who: first.signingKey, keeps: [second.signingKey] }),
+  ]);
+  await phone.revoke(laptop.self.id);
+  await settle();
+
+  const said = [
+    await sign({ type: "revoke", who: phone.self.signingKey, keeps: [] }),
+    await sign({ type: "revoke", who: tablet.self.signingKey, keeps: [] }),
+    await sign(admit({ ...phone.self, rights: ["view"] })),
+  ];
+  const { roster } = tablet;
+  await tablet.adopt(laptop.self.signingKey, said);
+  const admission = await sign(admit(second), await seatOf(deviceKey, first.seat));
+  await tablet.adopt(second.signingKey, [admission, ...said]);
+  // Nor does a member that has yet to hear of the removal pass on a change of key or rights.
+  await tablet.adopt(phone.self.signingKey, [
+    said[2],
+    await sign(admit({ ...tablet.self, id, key: first.key })),
+  ]);
+  expect(tablet.roster).toBe(roster);
+  expect(names(devices[2])).toEqual(["tablet", "phone"]);
+});
+
+test("a device that is removed in the midst of a long sending gets nothing written after that", async () => {
+  const { devices, relay, settle } = await startSpace(some(3));
+  const [laptop, phone, tablet] = devices;
+  for (const key of ["a", "b", "c"]) await note(laptop, key, noise(1100 * 1024));
+  const before = relay.seen.length;
+  const sending = laptop.sync("sync.now");
+  await until(() => relay.seen.length > before);
+  await laptop.sync("sync.revoke", { id: phone.deviceId });
+  await note(laptop, "secret");
+  await sending;
+  await settle();
+  expect(await notesOn(tablet)).toEqual(["a", "b", "c", "secret"]);
+  expect(phone.view().state).toBe("removed");
+  expect(await notesOn(phone)).not.toContain("secret");
 });
 
 test("a device that leaves sends its last changes first, and keeps no trace of the space", async () => {

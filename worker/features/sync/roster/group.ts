@@ -82,12 +82,19 @@ export class Group {
     return id === rosterKey.id ? rosterKey : keyring.get(id);
   };
 
-  /** Takes in what a log says, if its writer is a member or becomes one by it. */
+  /**
+   * Takes in what a log says, if its writer is a member or becomes one by it. A removed device can
+   * still write a log, so its word makes nobody a member.
+   */
   adopt(writer: string, said: Signed[]): Promise<void> {
     return this.#inTurn(async () => {
-      const news = said.filter(({ signature }) => !this.roster.has(signature));
-      const roster = this.roster.with(await verified(this.standing.id, news));
-      if (this.roster.live.has(writer) || roster.live.has(writer)) await this.#become(roster);
+      const { roster, standing } = this;
+      const unheard = said.filter(({ signature }) => !roster.has(signature));
+      const signed = await verified(standing.id, unheard);
+      const news = signed.filter((one) => !roster.isContradictedBy(one));
+      const trusted = news.filter(({ by }) => !roster.isOut(by));
+      const isMember = roster.live.has(writer) || roster.with(trusted).live.has(writer);
+      if (isMember) await this.#become(roster.with(news));
     });
   }
 

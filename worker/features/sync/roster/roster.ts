@@ -49,6 +49,19 @@ export class Roster {
     return this.statements.filter((one): one is Of<Type> => one.claim.type === type);
   }
 
+  /** Whether it was once admitted, and is no member now. */
+  isOut(key: string): boolean {
+    return this.known.has(key) && !this.live.has(key);
+  }
+
+  /** Whether it admits a known member again, with another device's key or other rights. */
+  isContradictedBy({ claim }: Statement): boolean {
+    if (claim.type !== "admit") return false;
+    const { signingKey, key, rights } = claim.member;
+    const known = this.known.get(signingKey);
+    return known !== undefined && (known.key !== key || known.rights.join() !== rights.join());
+  }
+
   /** Another member if there is one, or else the member itself, if it left. */
   revokerOf(key: string): Member | undefined {
     const all = this.#revocations.filter(({ claim }) => claim.who === key).map(({ by }) => by);
