@@ -4,6 +4,7 @@ import { seeded } from "../../../../relay/testing/faulty-relay.ts";
 import { MAILBOX_FAULTS, SimulatedRelay } from "../../../../relay/testing/simulated-relay.ts";
 import { until } from "../../../host/testing/rig.ts";
 import { SYNC_STATE } from "../../../state/layout.ts";
+import { MAX_ITEM_BYTES } from "../collection.ts";
 import { hubOf, note, notesOn, textOf, withNotes } from "../testing/notes.ts";
 import { startSpace } from "../testing/space-rig.ts";
 
@@ -120,6 +121,28 @@ test("a full mailbox says so, still carries a revocation, and has room after a d
   await settle();
   expect(await notesOn(laptop)).toEqual(["new", "old.gone"]);
   expect(phone.view().state).toBe("synced");
+});
+
+test("room comes back by itself once half of a log is deleted", async () => {
+  const { devices, settle } = await startSpace(some(2));
+  const [laptop, phone] = devices;
+  await note(laptop, "film", randomBytes(1100 * KIB));
+  await note(laptop, "plan");
+  await settle();
+  await note(phone, "film.gone");
+  await settle();
+  expect(laptop.view().room.used).toBeLessThan(10 * KIB);
+  expect(await notesOn(phone)).toEqual(["film.gone", "plan"]);
+});
+
+test("an item over the limit is named, and holds up no other", async () => {
+  const { devices, settle } = await startSpace(some(2));
+  const [laptop, phone] = devices;
+  await note(laptop, "film", new Uint8Array(MAX_ITEM_BYTES + 8 * KIB));
+  await note(laptop, "plan");
+  await expect(laptop.sync("sync.now")).rejects.toThrow("film is over 64 MiB");
+  await settle([phone]);
+  expect([await notesOn(phone), codes(laptop)]).toEqual([["plan"], ["too_large"]]);
 });
 
 test("a collection of a newer version waits for the update", async () => {

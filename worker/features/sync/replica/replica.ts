@@ -8,6 +8,7 @@ import { type Failure, FloeError } from "../../../protocol/failure.ts";
 import type { Collection } from "../collection.ts";
 import { inTurn } from "../in-turn.ts";
 import type { Group } from "../roster/group.ts";
+import { Alarm } from "./alarm.ts";
 import { Inbox } from "./inbox.ts";
 import { Logs } from "./logs.ts";
 import { FULL } from "./problems.ts";
@@ -40,13 +41,14 @@ export class Replica {
   readonly #inTurn = inTurn();
   readonly #backoff = new Backoff();
   readonly #changed = new Set<string>();
+  readonly #gathered: Alarm;
+  readonly #lookAgain: Alarm;
   #opened?: { rounds: Rounds; inbox: Inbox };
   #queued?: Promise<Failure | undefined>;
   #failure?: Failure;
   #sentAt = 0;
   #holdUntil = 0;
   #conflicts = 0;
-  #wakeAt = Infinity;
   #willRetry = false;
   #isBusy = true;
   #isFlushing = false;
@@ -59,6 +61,11 @@ export class Replica {
       onRelay: (problem) => problem && this.#report(describe(problem)),
     });
     this.#means = { mailbox, group: options.group, logs: new Logs(options.files, mailbox) };
+    this.#gathered = new Alarm(options.signal, () => this.#offerChanged());
+    this.#lookAgain = new Alarm(options.signal, () => {
+      this.#opened?.rounds.offerAll();
+      this.wake();
+    });
     this.wake();
   }
 
@@ -81,7 +88,7 @@ export class Replica {
     if (this.#changed.has(name)) return;
     if (this.#changed.add(name).size === 1) {
       const wait = Math.max(GATHERING_MS, this.#sentAt + SPACING_MS - Date.now());
-      this.#after(Math.min(wait, SPACING_MS), () => this.#offerChanged());
+      this.#gathered.set(Math.min(wait, SPACING_MS));
     }
     this.options.onChange();
   }
@@ -192,8 +199,8 @@ export class Replica {
       if (!this.options.signal.aborted && group.isMember) await logs.save();
     }
     if (group.isMember) await logs.markSynced();
-    if (holdsBack) this.#wakeIn(this.#holdUntil - Date.now());
-    else if (rounds.problems.length > 0) this.#wakeIn(RETRY_MS);
+    if (holdsBack) this.#lookAgain.set(this.#holdUntil - Date.now());
+    else if (rounds.problems.length > 0) this.#lookAgain.set(RETRY_MS);
   }
 
   /** Its writer may be starting afresh, and if all refilled at once they would hold it many times. */
@@ -208,23 +215,6 @@ export class Replica {
     this.#changed.clear();
     this.#sentAt = Date.now();
     this.wake();
-  }
-
-  #wakeIn(ms: number): void {
-    const at = Date.now() + ms;
-    if (at >= this.#wakeAt) return;
-    this.#wakeAt = at;
-    this.#after(ms, () => {
-      if (this.#wakeAt !== at) return;
-      this.#wakeAt = Infinity;
-      this.#opened?.rounds.offerAll();
-      this.wake();
-    });
-  }
-
-  #after(ms: number, then: () => void): void {
-    const { signal } = this.options;
-    void systemClock.sleep(ms, signal).then(() => signal.aborted || then());
   }
 
   #report(failure: Failure | undefined): void {

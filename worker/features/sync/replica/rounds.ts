@@ -9,13 +9,13 @@ import { Writer } from "./writer.ts";
 /** Damage may be a passing fault, or a log that was dropped while it was being read. */
 const STRIKES = 3;
 /** Less waste than this is left alone while there is room. */
-const TOLERATED_BYTES = 4 * 1024 * 1024;
+const TOLERATED_BYTES = 1024 * 1024;
 /** With less free room than this, another device may be unable to send. */
 const ELBOW_BYTES = 1.25 * MAX_ITEM_BYTES;
 /** Starting afresh sends all again, so the waste has to be this share of the log. */
 const WORTHWHILE = { roomy: 1 / 2, crowded: 1 / 16 };
-/** Weighing the waste visits every key, so it waits for this much of the quota to be written. */
-const WEIGHING_STEP = 1 / 256;
+/** Even in a crowded mailbox, less waste than this share of the quota is left alone. */
+const NEGLIGIBLE = 1 / 256;
 
 export interface Wishes {
   /** Leaves the refilling of a lost log to others for now. */
@@ -33,6 +33,7 @@ export class Rounds {
   readonly #unsent = new Map<string, Failure>();
   /** By the writer whose log was damaged, until it has begun another. */
   readonly #awaited = new Map<string, Failure>();
+  /** How many keys the logs had when the waste was last weighed. */
   #weighedAt = 0;
 
   constructor(
@@ -94,7 +95,7 @@ export class Rounds {
     for (const log of logs.all) {
       const { halt, writer: key = "" } = log;
       log.strikes = halt?.kind === "damaged" ? log.strikes + 1 : 0;
-      const isFormer = roster.known.has(key) && !roster.live.has(key);
+      const isFormer = roster.isOut(key);
       if (isFormer || !halt) this.#awaited.delete(key);
       // A device that may only view could not put back what it dropped.
       if (log.strikes < STRIKES && !(isFormer && canWrite(self))) continue;
@@ -112,12 +113,13 @@ export class Rounds {
     const { used, quota } = writer.room;
     const isFull = [...this.#unsent.values()].includes(FULL);
     const isCrowded = isFull || quota - used < ELBOW_BYTES;
-    const hasMoved = Math.abs(used - this.#weighedAt) > WEIGHING_STEP * quota;
-    if (!isAsked && !isCrowded && !hasMoved) return false;
-    this.#weighedAt = used;
+    // Weighing visits every key. Only a new one, such as a deletion's, can make others obsolete.
+    const keys = this.means.logs.all.reduce((sum, { holdings }) => sum + holdings.size, 0);
+    if (!isAsked && !isCrowded && keys === this.#weighedAt) return false;
+    this.#weighedAt = keys;
     const { total, wasted } = writer.waste(this.collections);
     const enough = isCrowded
-      ? Math.max(WEIGHING_STEP * quota, isFull ? 0 : WORTHWHILE.crowded * total)
+      ? Math.max(NEGLIGIBLE * quota, isFull ? 0 : WORTHWHILE.crowded * total)
       : Math.max(TOLERATED_BYTES, WORTHWHILE.roomy * total);
     if (wasted <= (isAsked ? 0 : enough)) return false;
     this.offerAll();
