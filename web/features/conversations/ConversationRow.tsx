@@ -18,7 +18,8 @@ import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
-import { useHome } from "../elsewhere/home.ts";
+import { DeletionReach } from "../elsewhere/DeletionReach.tsx";
+import { mayDelete, useHome } from "../elsewhere/home.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import styles from "./ConversationRow.module.css";
 import { StatusMark } from "./StatusMark.tsx";
@@ -102,6 +103,13 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
         : { label: text.archive, icon: Archive, onSelect: () => void archive() },
       { label: t.handover.continue, icon: Laptop, onSelect: () => continueOnRunner(props.session) },
     ];
+    const deleting: MenuItem = {
+      label: text.delete,
+      icon: Trash,
+      danger: true,
+      separated: true,
+      onSelect: () => setMode("deleting"),
+    };
     const onlyViews = home()?.rights.join() === "view";
     return [
       ...(onlyViews ? [] : changing),
@@ -112,13 +120,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
         icon: FlaskConical,
         onSelect: () => void turnIntoCase(),
       },
-      {
-        label: text.delete,
-        icon: Trash,
-        danger: true,
-        separated: true,
-        onSelect: () => setMode("deleting"),
-      },
+      ...(mayDelete(home()) ? [deleting] : []),
     ];
   }
 
@@ -162,7 +164,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
           onConfirm={() => void remove()}
           onClose={() => setMode(undefined)}
         >
-          {t.conversations.confirmDelete.text(title())}
+          {t.conversations.confirmDelete.text(title())} <DeletionReach session={props.session} />
         </ConfirmDialog>
       </Show>
     </li>

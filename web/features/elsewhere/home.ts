@@ -43,6 +43,11 @@ export function isOutOfReach(home: Home | undefined): boolean {
   return home?.state === "away" || home?.state === "refused" || home?.state === "gone";
 }
 
+/** Another member's conversation takes full access. */
+export function mayDelete(home: Home | undefined): boolean {
+  return !home || home.state === "gone" || home.state === "here" || home.rights.includes("shell");
+}
+
 export interface Objections {
   /** Why this device cannot do what takes `right`, at present. */
   now(right: Right): string | undefined;

@@ -4,6 +4,7 @@ export const elsewhere = {
   otherDevice: "another device",
   running: (name: string): string => `Running on ${name}`,
   moving: (name: string): string => `Moving to ${name}…`,
+  outOfReach: (name: string): string => `${name} is out of reach`,
   states: {
     online: (name: string): string => `Runs on ${name}`,
     connecting: (name: string): string => `Connecting to ${name}…`,
@@ -12,27 +13,30 @@ export const elsewhere = {
     gone: (): string => "Its device is no longer linked to this one",
   },
   details: {
-    away: "This is the last that was synced. It goes on when Floe is open there.",
-    noRelay: "This device cannot reach the relay, and shows the last that was synced.",
+    away: "You see it as it was last synced. It goes on when Floe is open there.",
+    noRelay: "This device cannot reach the relay. You see what was last synced.",
     gone: "This copy can be read, but not added to.",
-    chat: "You can chat and deny. Commands and changes wait for a device with the right to a shell.",
+    chat: "You can chat and deny. Commands and changes need a device with full access.",
     view: "This device may only view.",
   },
   objections: {
     viewOnly: "This device may only view.",
-    noShell: "This device has no right to a shell, which that takes.",
+    noShell: "This device does not have full access.",
     away: (name: string): string => `${name} is away.`,
     gone: "This is a copy, and its device is no longer linked to this one.",
     here: "The conversation is still moving to this device.",
   },
   draftKept: (objection: string): string => `${objection} Your draft is kept.`,
-  onlyDeny: "This device may deny, but allowing takes the right to a shell.",
+  onlyDeny: "This device may deny, but allowing needs full access.",
   delivering: (name: string): string => `Waiting for ${name} to take your answer…`,
   readOnlyFiles: (objection: string): string => `Read-only. ${objection}`,
+  copiedFiles: (name: string): string =>
+    `These are the files as last synced. Ignored files, links, files over 16 MiB and real folders stay on ${name}.`,
+  deletedEverywhere: "Your other devices delete it too.",
   onlyAtHome: (name: string): string => `This opens only on ${name}.`,
   restraint: {
     text: (name: string): string =>
-      `${name} wrote here and has no right to a shell, so commands and changes are asked about.`,
+      `${name} wrote here without full access, so commands and changes need approval.`,
     lift: "Approve as usual",
   },
   fork: {

@@ -2,10 +2,11 @@
 import { z } from "zod";
 import { describe, Disconnected } from "../../../../relay/link/error.ts";
 import type { Peer } from "../../../../relay/link/peer.ts";
+import type { Right } from "../../../../relay/link/terms.ts";
 import type { FeatureHost } from "../../../feature.ts";
 import type { Client, SessionEvent, Topic } from "../../../protocol/client/index.ts";
 import { isServed, type Kind, sessionIdIn } from "../../../protocol/client/rights.ts";
-import { type Result, unwrap } from "../../../protocol/failure.ts";
+import { type Failure, type Result, unwrap } from "../../../protocol/failure.ts";
 import type { Directory } from "./directory.ts";
 import type { HomeLink } from "./home-link.ts";
 import { Watch } from "./watch.ts";
@@ -18,6 +19,10 @@ const URGENT = ["session.approve", "session.stop"];
 const MOVE_TRIES = 10;
 const MOVE_PAUSE_MS = 300;
 const LABELS = ["sessionId", "title", "pinned", "archived"];
+const NOT_ITS_OWN = {
+  code: "forbidden",
+  message: "Only a device with full access can delete another device's conversation.",
+};
 const NOT_ARRIVED = {
   code: "not_arrived",
   message:
@@ -40,6 +45,7 @@ export class Detour {
     private readonly host: FeatureHost,
     private readonly directory: Directory,
     private readonly links: ReadonlyMap<string, HomeLink>,
+    private readonly ownRights: Right[],
   ) {}
 
   /** What comes from a home has the types that its own engine promised. */
@@ -75,9 +81,8 @@ export class Detour {
     id: string,
     submitHere: () => Promise<Result<unknown>>,
   ): Promise<Result<unknown>> {
-    if (name === "session.delete" && this.#isOnlyListed(sessionIdIn(input) ?? "")) {
-      return { ok: false, error: NOT_ARRIVED };
-    }
+    const error = name === "session.delete" && this.#objectionToDeleting(sessionIdIn(input) ?? "");
+    if (error) return { ok: false, error };
     let link = this.#linkFor("command", name, input);
     // A copy keeps a new title or the like until its home is back.
     if (!link || (!link.peer && name === "session.update" && isLabelling(input)))
@@ -94,9 +99,11 @@ export class Detour {
     return submitHere();
   }
 
-  /** Its home has told of it, and there is no copy yet whose deletion could sync. */
-  #isOnlyListed(sessionId: string): boolean {
-    return !this.directory.copyOf(sessionId) && this.directory.homeOf(sessionId) !== undefined;
+  /** A deletion that cannot sync would leave the home to list the conversation again. */
+  #objectionToDeleting(sessionId: string): Failure | undefined {
+    if (!this.links.has(this.directory.homeOf(sessionId) ?? "")) return undefined;
+    if (!this.ownRights.includes("shell")) return NOT_ITS_OWN;
+    return this.directory.copyOf(sessionId) ? undefined : NOT_ARRIVED;
   }
 
   #withSeen(answer: { seen?: number }): object {

@@ -2,15 +2,16 @@ import { expect, test } from "vitest";
 import { gate as createGate } from "../../../../e2e/model/script.ts";
 import { dialFromNode } from "../../../../relay/server/dial.ts";
 import { FAULTS, seeded, startFaultyRelay } from "../../../../relay/testing/faulty-relay.ts";
-import { byPrompt, delegate, run, until } from "../../../host/testing/rig.ts";
+import { byPrompt, delegate, run, until, write } from "../../../host/testing/rig.ts";
 import { encodeText } from "../../../state/text.ts";
+import { browser } from "../testing/browser-device.ts";
 import { startSpace } from "../testing/space-rig.ts";
 import { open } from "./testing/driving.ts";
 
 const asJson = (value) => JSON.parse(JSON.stringify(value));
 
-async function startPair(settings = {}, relay = undefined) {
-  const space = await startSpace([{ script: ["Hello."] }, {}], relay);
+async function startPair(settings = {}, { relay = undefined, kinds = [{}, {}] } = {}) {
+  const space = await startSpace([{ ...kinds[0], script: ["Hello."] }, kinds[1]], relay);
   const [laptop, phone] = space.devices;
   await laptop.ask("Hi", settings);
   await until(() => laptop.summary().home);
@@ -91,7 +92,7 @@ test("a subagent's question reaches the phone, and is answered there", async () 
 test("through a relay that cuts, repeats and alters frames, each command takes effect once", async () => {
   const faulty = await startFaultyRelay();
   const relay = { ...faulty, seen: [], dial: () => dialFromNode };
-  const { laptop, page } = await startPair({ approval_mode: "always-ask" }, relay);
+  const { laptop, page } = await startPair({ approval_mode: "always-ask" }, { relay });
   const random = seeded(7);
   // A dropped last frame is noticed only at the next heartbeat.
   const faults = FAULTS.filter((fault) => fault !== "drop");
@@ -115,11 +116,15 @@ test("through a relay that cuts, repeats and alters frames, each command takes e
 });
 
 test("with the home away mid-task, nothing is delivered later, and a fork goes on here", async () => {
-  const { laptop, phone, page, settle } = await startPair({ approval_mode: "always-ask" });
+  const kinds = [await browser(), await browser()];
+  const { laptop, phone, page, settle } = await startPair(
+    { approval_mode: "always-ask" },
+    { kinds },
+  );
   const place = { sessionId: laptop.id() };
   const entries = [{ path: "a.txt", kind: "file", bytes: encodeText("kept") }];
   await page.command("file.put", { place, entries });
-  laptop.model.enqueue({ calls: [run("make")] });
+  laptop.model.enqueue({ calls: [write("b.txt", "new")] });
   await page.command("session.send", { text: "Build it" });
   await page.question();
   await settle();

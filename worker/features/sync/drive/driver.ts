@@ -25,7 +25,7 @@ export class Driver {
     private readonly onChange: () => void,
   ) {
     this.#directory = new Directory(host, space.self.id, (id) => this.#detour.reconsider(id));
-    this.#detour = new Detour(host, this.#directory, this.#links);
+    this.#detour = new Detour(host, this.#directory, this.#links, space.self.rights);
     this.#unsubscribers = [
       host.routing.local.subscribe({ name: "app" }, (event) => this.#directory.note(event)),
       host.link?.onRightsChange?.(() => this.#meetAnew()),

@@ -159,7 +159,7 @@ const REFUSALS: Record<Need | "never", string> = {
   view: "That device does not let this one in. Pair the two under Devices.",
   chat: "This device may only view. It takes the right to chat.",
   prompt: "This device may only view. It takes the right to chat.",
-  shell: "This device may not run commands or change files. It takes the right to a shell.",
+  shell: "This device may not run commands or change files. That needs full access.",
 };
 
 function refusal(need: Need | "never"): FloeError {

@@ -58,7 +58,7 @@ export class Conversations implements Collection {
       if (kind === "chain") return this.#applyInstalment(item, signer);
       if (kind === "content") return this.#applyContent(name, item.bytes);
       if (kind === "wish") return this.#applyWish(name, item.data);
-      return kind === "deleted" ? this.#applyTombstone(name, item.data) : "refused";
+      return kind === "deleted" ? this.#applyTombstone(name, item.data, signer) : "refused";
     });
   }
 
@@ -165,14 +165,18 @@ export class Conversations implements Collection {
     return "applied";
   }
 
-  async #applyTombstone(line: string, data: unknown): Promise<Outcome> {
+  /** A device without a shell deletes only its own conversations for all. */
+  async #applyTombstone(line: string, data: unknown, signer: Member): Promise<Outcome> {
     const tombstone = tombstoneSchema.parse(data);
     if (tombstone.line !== line) return "refused";
     if (this.#shelf.deletedLines.has(line)) return "applied";
-    await this.#shelf.bury(tombstone);
-    for (const { session, head } of this.#shelf.chains.values()) {
-      if (head.line === line) this.keeper.due.add(session);
+    const chain = [...this.#shelf.chains.values()].find(({ head }) => head.line === line);
+    if (!signer.rights.includes("shell")) {
+      if (!chain) return "later";
+      if (chain.head.home !== signer.id) return "refused";
     }
+    await this.#shelf.bury(tombstone);
+    if (chain) this.keeper.due.add(chain.session);
     return "applied";
   }
 }

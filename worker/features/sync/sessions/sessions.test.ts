@@ -1,59 +1,23 @@
-import "fake-indexeddb/auto";
 import { randomBytes } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createDiskCheckpoints } from "../../../../runner/node/checkpoints/store.ts";
 import { createDiskFiles } from "../../../../runner/node/files.ts";
 import { DiskTraceStore } from "../../../../runner/node/traces/store.ts";
-import { trackInBrowser } from "../../../browser/checkpoints.ts";
-import { Database } from "../../../browser/database.ts";
-import { createBrowserFiles } from "../../../browser/files.ts";
-import type { FeatureHost } from "../../../feature.ts";
-import { FEATURES } from "../../../host/features.ts";
-import { until, write } from "../../../host/testing/rig.ts";
+import { byPrompt, delegate, until, write } from "../../../host/testing/rig.ts";
 import { unwrap } from "../../../protocol/failure.ts";
 import { CONTENTS } from "../../../state/instalments/format.ts";
 import { MOUNTED_GROUND, mountGround } from "../../../state/mounts.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { textsIn } from "../../../testing/checkpoints-contract.ts";
-import { titles } from "../../titles/index.ts";
+import { browser } from "../testing/browser-device.ts";
 import { type Device, type DeviceOptions, startSpace } from "../testing/space-rig.ts";
+import { Conversations } from "./collection.ts";
+import { LIMITS } from "./snapshot.ts";
 
 const ALLOWED = { approval_mode: "allow-all" };
-
-/** A device on the browser's files and checkpoints. */
-async function browser(more: DeviceOptions = {}) {
-  const database = await Database.claim(crypto.randomUUID());
-  const openRuntime = (ground) => {
-    const { files, checkpoints } = trackInBrowser(database, ground);
-    const about = { platform: "test", osVersion: "", shell: "none" };
-    const [own, person] = [files, createBrowserFiles(database)].map((one) =>
-      mountGround(one, ground),
-    );
-    return {
-      id: "offline",
-      about,
-      ground: MOUNTED_GROUND,
-      files: own,
-      filesAsPerson: person,
-      checkpoints,
-    };
-  };
-  const seen: { host?: FeatureHost } = {};
-  const featureList = [
-    ...FEATURES.filter((one) => one !== titles),
-    (host) => ((seen.host = host), {}),
-  ];
-  return {
-    files: createBrowserFiles(database),
-    openRuntime,
-    ports: { featureList },
-    seen,
-    ...more,
-  };
-}
 
 async function space(count = 2, more: DeviceOptions[] = []) {
   const options = await Promise.all(Array.from({ length: count }, (_, at) => browser(more[at])));
@@ -265,6 +229,91 @@ test.each([
   expect([await titlesOn(a), await titlesOn(b)]).toEqual([left, left]);
   expect(b.store.summaries.has(id)).toBe(false);
   if (left.length > 0) expect(await shown(b)).toEqual({ "a.txt": "2" });
+});
+
+test("a device that may only chat deletes its own conversations for all, and no other's", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    hostOf,
+  } = await space(2, [{}, { rights: ["view", "chat"] }]);
+  await work(a, "One", { "a.txt": "1" });
+  const sessionId = a.id();
+  b.model.enqueue("Done.");
+  const own = await b.sync("session.start", { text: "Two" });
+  await until(() => b.store.summaries.get(own.id)?.lastOutcome);
+  await settle();
+  expect(await titlesOn(a)).toEqual(["One", "Two"]);
+  await expect(b.sync("session.delete", { sessionId })).rejects.toThrow("full access");
+  await b.sync("session.delete", { sessionId: own.id });
+  // As an app that skips that check would.
+  unwrap(await hostOf(b).routing.local.submit("session.delete", { sessionId }));
+  await settle();
+  expect([await titlesOn(a), await titlesOn(b)]).toEqual([["One"], []]);
+  expect([a.view().problems, b.view().problems]).toEqual([[], []]);
+});
+
+test("subagents arrive with their conversation, and go with it", async () => {
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+  } = await space();
+  const script = byPrompt({
+    One: [{ calls: [delegate("Build")] }, "Built."],
+    Build: [{ calls: [write("made.txt", "1")] }, "Made."],
+  });
+  a.model.enqueue(script, script, script, script);
+  await a.ask("One", ALLOWED);
+  await settle();
+  const child = [...b.store.summaries.values()].find(({ parentId }) => parentId);
+  expect(b.store.traces).toEqual(a.store.traces);
+  expect(await shown(b, child.id)).toEqual({ "made.txt": "1" });
+  await b.sync("session.delete", { sessionId: child.parentId });
+  await settle();
+  expect([a.store.traces.size, b.store.traces.size]).toEqual([0, 0]);
+});
+
+test("a file over the limit stays, and a workspace over it is named while the records go on", async () => {
+  const before = { ...LIMITS };
+  onTestFinished(() => void Object.assign(LIMITS, before));
+  Object.assign(LIMITS, { fileBytes: 8, entries: 2 });
+  const {
+    devices: [a, b],
+    settle,
+    shown,
+  } = await space();
+  await work(a, "One", { "a.txt": "1", "large.txt": "123456789" });
+  await settle();
+  await work(a, "Two", { "a.txt": "2", "b.txt": "2" });
+  await settle();
+  expect(a.view().problems[0].message).toContain("“One” syncs without its files");
+  expect([b.records(), await shown(b)]).toEqual([a.records(), { "a.txt": "1" }]);
+  await a.sync("file.remove", { place: { sessionId: a.id() }, path: "b.txt" });
+  await settle();
+  expect([a.view().problems, await shown(b)]).toEqual([[], { "a.txt": "2" }]);
+});
+
+test("an instalment in a home's name is refused unless that home signed it", async () => {
+  const apply = vi.spyOn(Conversations.prototype, "apply");
+  onTestFinished(() => apply.mockRestore());
+  const {
+    devices: [a, b],
+    settle,
+  } = await space();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  const at = apply.mock.calls.findIndex(([{ key }]) => key.startsWith("chain/"));
+  const [[item, home], onPhone] = [apply.mock.calls[at], apply.mock.contexts[at]];
+  const text = JSON.stringify({ ...JSON.parse(item.data.text), line: "forged" });
+  const send = (signature) =>
+    onPhone.apply({ ...item, key: "chain/forged", data: { text, signature } }, home);
+  const others = await onPhone.space.sign(encodeText(`instalment ${text}`));
+  for (const signature of [undefined, "short", item.data.signature, others]) {
+    expect(await send(signature)).toBe("refused");
+  }
+  expect(await onPhone.apply(item, home)).toBe("applied");
+  expect(b.records()).toEqual(a.records());
 });
 
 test("two devices that imported one bundle both keep theirs", async () => {
