@@ -27,7 +27,9 @@ export function HomeBar(props: HomeBarProps): JSX.Element {
   const isCutOff = (): boolean => isOutOfReach(home());
   const isPending = (): boolean => !isCutOff() && (isMoving() || home()?.state === "connecting");
 
-  function headline({ state, name }: Home): string {
+  function headline(known: Home): string {
+    const { state, name } = known;
+    if (known.state === "away" && known.isOwnFault) return say.outOfReach(name);
     if (state === "here" || (isMoving() && !isCutOff())) return say.moving(name);
     if (state !== "online") return say.states[state](name);
     return props.session.task ? say.running(name) : say.states.online(name);

@@ -29,7 +29,7 @@ import { addFilesItems } from "../workspaces/add-files.ts";
 import { workspaceOf } from "../workspaces/destination.ts";
 import { transfersEnded } from "../workspaces/transfer.ts";
 import { WorkspaceMenu } from "../workspaces/WorkspaceMenu.tsx";
-import { useObjections } from "../elsewhere/home.ts";
+import { isOutOfReach, useHome, useObjections } from "../elsewhere/home.ts";
 import { createFileActions } from "./actions.tsx";
 import { editsIn } from "./edits.ts";
 import styles from "./FilesTab.module.css";
@@ -47,6 +47,7 @@ export default function FilesTab(props: TabProps): JSX.Element {
   const tree = createTree(files, () => props.active);
   const [opened, setOpened] = createSignal<FileRequest | undefined>(recallOpenFile(session.id));
   const openPath = createMemo(() => opened()?.path);
+  const home = useHome(() => session.id);
   const objections = useObjections(() => session.id);
   const objection = (): string | undefined => objections.now("shell");
   const isReadOnly = (): boolean => objection() !== undefined;
@@ -124,6 +125,9 @@ export default function FilesTab(props: TabProps): JSX.Element {
         </div>
         <Show when={objection()}>
           {(why) => <p class={styles.note}>{t.elsewhere.readOnlyFiles(why())}</p>}
+        </Show>
+        <Show when={isOutOfReach(home()) && home()}>
+          {(away) => <p class={styles.note}>{t.elsewhere.copiedFiles(away().name)}</p>}
         </Show>
         <Show when={tree.query() || tree.rows()?.length}>
           <div class={styles.find}>

@@ -21,9 +21,9 @@ import styles from "./Sync.module.css";
 function when(at: number): string {
   const moment = new Date(at);
   const isToday = moment.toDateString() === new Date().toDateString();
-  return isToday
-    ? moment.toLocaleTimeString(t.common.locale, { timeStyle: "short" })
-    : formatMoment(at);
+  if (!isToday) return formatMoment(at);
+  // On a phone, "AM" would otherwise get a line to itself.
+  return moment.toLocaleTimeString(t.common.locale, { timeStyle: "short" }).replace(" ", "\u00a0");
 }
 
 export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.Element {

@@ -20,7 +20,10 @@ export default function SyncStatus(props: { space: SpaceView }): JSX.Element {
   });
 
   // A socket that died while the device slept would otherwise be found only by its next heartbeat.
-  const catchUp = (): void => void (document.hidden || client.submit("sync.now", {}));
+  // A page that is put away may be frozen next, so it sends at once what it was still gathering.
+  function catchUp(): void {
+    if (!document.hidden || state() === "syncing") void client.submit("sync.now", {});
+  }
   const listening = new AbortController();
   addEventListener("online", catchUp, listening);
   document.addEventListener("visibilitychange", catchUp, listening);
