@@ -95,7 +95,7 @@ describe.skipIf(!hasCorpus)("recorded provider streams", () => {
     await ask(type, {
       turns: [user("Hello"), ...step(parts), user("Go on")],
       fetch: async (_url, init) => {
-        sent = String(init?.body);
+        sent = await new Response(init?.body).text();
         return new Response("", { status: 500 });
       },
     });

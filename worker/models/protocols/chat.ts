@@ -7,6 +7,7 @@ import { type Effort, type Endpoint, isHostedAt } from "../endpoint.ts";
 import { type Replay, toCallOptions } from "../prompt.ts";
 import { isText } from "../wire.ts";
 import { readChat, REASONING_FIELDS } from "./chat-stream.ts";
+import { growingBody } from "./growing-body.ts";
 import type { Protocol } from "./protocol.ts";
 import { throughSdk } from "./sdk.ts";
 
@@ -31,13 +32,11 @@ const SWITCH_REPLAY: Replay = {
   }),
 };
 
-export const protocol: Protocol = {
-  ...throughSdk((settings, id) =>
-    createOpenAICompatible({ ...settings, name: "chat", includeUsage: true })(id),
-  ),
-  prepare,
-  reader: readChat,
-};
+const { write, split } = throughSdk((settings, id) =>
+  createOpenAICompatible({ ...settings, name: "chat", includeUsage: true })(id),
+);
+
+export const protocol: Protocol = { prepare, write: growingBody(write), split, reader: readChat };
 
 /** Many servers refuse a field they do not know, so each extra goes only where it is known. */
 function prepare(endpoint: Endpoint, request: ModelRequest): LanguageModelV3CallOptions {

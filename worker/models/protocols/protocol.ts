@@ -5,9 +5,9 @@ import type { Endpoint } from "../endpoint.ts";
 
 export type WireEvent = Record<string, unknown>;
 
-export interface WireRequest {
+export interface WireRequest<Body = string | Uint8Array<ArrayBuffer>> {
   url: string;
-  body: string;
+  body: Body;
   /** Anthropic's `anthropic-beta` header. The transport writes all the others. */
   betas?: string;
 }

@@ -12,7 +12,7 @@ async function sent(type: ClientType, asking: Asking) {
       return new Response("", { status: 500 });
     },
   });
-  return { body: JSON.parse(String(init.body)), headers: new Headers(init.headers) };
+  return { body: await new Response(init.body).json(), headers: new Headers(init.headers) };
 }
 
 test.each(CLIENT_TYPES)("%s sends no user agent, and no key when it has none", async (type) => {
@@ -27,7 +27,7 @@ describe("chat", () => {
 
   test("an unknown server gets only the common fields", async () => {
     const { body } = await sent("openai-chat", { cacheKey: "s1" });
-    const fields = ["model", "max_tokens", "messages", "tools", "stream", "stream_options"];
+    const fields = ["model", "max_tokens", "tools", "stream", "stream_options", "messages"];
     expect(Object.keys(body)).toEqual(fields);
   });
 

@@ -10,9 +10,11 @@ interface SdkSettings {
   fetch: Fetch;
 }
 
+export type WriteText = (...args: Parameters<Protocol["write"]>) => Promise<WireRequest<string>>;
+
 /** Carries a request out of the SDK, which would otherwise send it. */
 class Written extends Error {
-  constructor(readonly request: WireRequest) {
+  constructor(readonly request: WireRequest<string>) {
     super("The request is written.");
   }
 }
@@ -22,9 +24,10 @@ const intercept: Fetch = (url, init) => {
   return Promise.reject(new Written({ url: url as string, body: init?.body as string, betas }));
 };
 
-export function throughSdk(
-  create: (settings: SdkSettings, modelId: string) => LanguageModelV3,
-): Pick<Protocol, "write" | "split"> {
+export function throughSdk(create: (settings: SdkSettings, modelId: string) => LanguageModelV3): {
+  write: WriteText;
+  split: Protocol["split"];
+} {
   /** Making one builds its schemas, which takes longer than writing a request. */
   let last: { key: string; model: LanguageModelV3 } | undefined;
   return {
