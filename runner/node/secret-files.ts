@@ -1,6 +1,6 @@
-import { realpath } from "node:fs/promises";
 import type { Files } from "../../worker/index.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { realPath } from "./real-path.ts";
 
 /** In any case of letters, since a disk may ignore it. */
 const SECRET_FILE = /\/\.(vault|project_config)\.toml$/i;
@@ -9,7 +9,7 @@ const SECRET_FILE = /\/\.(vault|project_config)\.toml$/i;
 export function withoutSecretFiles(files: Files): Files {
   async function unlessSecret<Value>(paths: string[], work: () => Promise<Value>): Promise<Value> {
     for (const path of paths) {
-      const real = await realpath(path).catch(() => path);
+      const real = await realPath(path);
       if (SECRET_FILE.test(path) || SECRET_FILE.test(real)) {
         throw new FloeError("EACCES", `${path}: Permission denied (secrets are closed to tools)`);
       }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "dotenv";
@@ -22,7 +23,8 @@ export function createVariables(
     async get(name) {
       let value = env[name];
       for (const path of paths) {
-        if (!value?.trim()) value = parseEnv(await readOptionalText(disk, path))[name];
+        if (value?.trim()) break;
+        value = existsSync(path) ? parseEnv(await readOptionalText(disk, path))[name] : undefined;
       }
       return value;
     },

@@ -1,8 +1,12 @@
+import type { Clock } from "../ports.ts";
 import type { ToolCall } from "../protocol/messages.ts";
 import { approve } from "./approval.ts";
 import { abandoned, denied, NOT_RUN, outputOf } from "./results.ts";
 import type { Task } from "./task.ts";
 import type { ReadyCall, Toolbox } from "./toolbox.ts";
+
+/** A glance that takes longer is stored and shown as running, like any other call. */
+const GLANCE_MS = 25;
 
 interface Started {
   ready: ReadyCall;
@@ -45,9 +49,20 @@ export async function answerCalls(parent: Task): Promise<void> {
       task.journal.append(outputOf(call, denied(verdict)));
     }
   }
-  if (started.length > 0) await task.journal.save().catch(fail);
-  await Promise.all(started.map((one) => one.done));
+  const done = Promise.all(started.map((one) => one.done));
+  const areGlances = started.every((one) => one.ready.isGlance);
+  if (started.length > 0 && !(areGlances && (await endsWithin(GLANCE_MS, done, task.clock)))) {
+    await task.journal.save().catch(fail);
+  }
+  await done;
   failure.signal.throwIfAborted();
+}
+
+async function endsWithin(ms: number, work: Promise<unknown>, clock: Clock): Promise<boolean> {
+  const ended = new AbortController();
+  void work.then(() => ended.abort("ended"));
+  await clock.sleep(ms, ended.signal);
+  return ended.signal.aborted;
 }
 
 function rejoining(ready: ReturnType<Toolbox["prepare"]>): ReadyCall | undefined {
@@ -70,7 +85,7 @@ async function runCall(
   const { journal, context, clock, signal } = task;
   try {
     // Append, then act: after a crash, the stored approval is what keeps it from running again.
-    await Promise.all([journal.save(), turn]);
+    await Promise.all([ready.isGlance ? undefined : journal.save(), turn]);
   } catch (thrown) {
     journal.append(outputOf(call, NOT_RUN));
     throw thrown;
@@ -82,11 +97,13 @@ async function runCall(
 
   const startedAt = clock.now();
   const fragment = { type: "partial_tool_call_output", tool_call_id: call.tool_call_id } as const;
-  task.emit({ ...fragment, event_type: "start", output: "" });
-  const result = await ready.run(signal, (output) =>
-    task.emit({ ...fragment, event_type: "delta", output }),
-  );
-  task.emit({ ...fragment, event_type: "stop", output: "" });
+  const emit = (event_type: "start" | "delta" | "stop", output = ""): void => {
+    // Clients may not have a glance's call yet.
+    if (!ready.isGlance) task.emit({ ...fragment, event_type, output });
+  };
+  emit("start");
+  const result = await ready.run(signal, (output) => emit("delta", output));
+  emit("stop");
   journal.append(outputOf(call, { ...result, duration_ms: clock.now() - startedAt }));
   // The last result shares a write with whatever the loop does next.
   if (context.unanswered.length > 0) await journal.save();

@@ -54,7 +54,15 @@ interface Reply extends Entry {
   settled?: { isOwn: boolean; turns: Turn[] };
 }
 
-export type HistoryEntry = Reply | (Entry & { role: "user"; parts: UserPart[]; image?: HeldImage });
+interface UserEntry extends Entry {
+  role: "user";
+  parts: UserPart[];
+  image?: HeldImage;
+  /** Always the same object, by which a protocol knows what it has already written. */
+  turn?: Turn;
+}
+
+export type HistoryEntry = Reply | UserEntry;
 
 /** What the model sees: the fold of one trace segment. */
 export class Context {
@@ -140,7 +148,8 @@ export class Context {
     return this.#history.slice(0, entries).flatMap((entry): Turn[] => {
       if (entry.role === "user") {
         const note = entry.image && noteFor(entry.image, viewer);
-        return [{ role: "user", parts: note ? [userMessage(note, "harness")] : entry.parts }];
+        if (note) return [{ role: "user", parts: [userMessage(note, "harness")] }];
+        return [(entry.turn ??= { role: "user", parts: entry.parts })];
       }
       return turnsOf(entry, viewer);
     });

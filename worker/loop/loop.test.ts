@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { gate } from "../../e2e/model/server.ts";
 import { read, run, startRig, until, write } from "../host/testing/rig.ts";
 import { CLIENT_TYPES } from "../protocol/model.ts";
+import { createMemoryFiles } from "../state/memory-files.ts";
 
 const results = (request) => request.messages.filter((m) => m.role === "tool").map((m) => m.text);
 
@@ -210,4 +211,19 @@ test("the thinking level comes from the agent's settings, and a session can chan
   await rig.command("session.update", { thinking_level: "high" });
   await rig.ask();
   expect(rig.model.requests[1].reasoning).not.toEqual(rig.model.requests[0].reasoning);
+});
+
+test("a read that takes long is stored before it ends", async () => {
+  const [disk, files] = [gate(), createMemoryFiles()];
+  const slowly = (path) => (path.endsWith("slow.txt") ? disk.pass() : Promise.resolve());
+  const rig = await startRig({
+    files: { ...files, stat: (path) => slowly(path).then(() => files.stat(path)) },
+    script: [{ calls: [read("slow.txt")] }, "Done."],
+  });
+  await rig.start();
+  await until(() => rig.payloads("approval_decision").length > 0);
+  expect(rig.payloads("tool_call_output")).toEqual([]);
+  disk.release();
+  await rig.idle();
+  expect(rig.summary().lastOutcome).toBe("completed");
 });

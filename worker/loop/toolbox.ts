@@ -9,6 +9,8 @@ export type ToolResult = Pick<
 export interface ReadyCall {
   kind: "ready";
   permission: "r" | "rw";
+  /** It only looks, and streams nothing, so it need not wait for its call to be stored. */
+  isGlance?: boolean;
   /** Its arguments, as the tool gets them. */
   input: Record<string, unknown>;
   /** The absolute path of the one file that it works on, if there is one. */

@@ -34,6 +34,7 @@ function detectUtf16(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   if (bytes.length % 2 === 1) return undefined;
 
   const sample = bytes.subarray(0, SNIFFED_BYTES);
+  if (!sample.includes(0)) return undefined;
   const first = sample.filter((byte, at) => byte === 0 && at % 2 === 0).length;
   const second = sample.filter((byte, at) => byte === 0 && at % 2 === 1).length;
   if (Math.abs(second - first) <= sample.length / 40) return undefined;

@@ -14,6 +14,7 @@ export const readFile = defineTool({
   name: "read_file",
   description: "Read a text file as numbered lines, or list a folder.",
   permission: "r",
+  isGlance: true,
   parameters: z.object({
     file_path: z.string().min(1),
     offset: z.int().optional().describe("First line, from 1"),

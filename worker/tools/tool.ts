@@ -36,6 +36,8 @@ export interface Tool<Parameters extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   permission: "r" | "rw";
+  /** It only looks, is quick and streams nothing. Unlike `permission`, no setting changes this. */
+  isGlance?: boolean;
   parameters: Parameters;
   /** For a tool that checks its own arguments: the model is shown this, and any object is passed. */
   jsonSchema?: Record<string, unknown>;

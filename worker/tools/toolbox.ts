@@ -109,6 +109,7 @@ function prepare(call: ToolCall, { tool, settings }: Offer, options: ToolboxOpti
   return {
     kind: "ready",
     permission: settings.permission ?? tool.permission,
+    isGlance: tool.isGlance,
     input,
     file: tool.file?.(input, runtime),
     command: tool.command?.(input, runtime),

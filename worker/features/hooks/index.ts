@@ -54,6 +54,8 @@ export function hooks(host: FeatureHost): Feature {
       // The person may have approved it since the task began.
       const mayRun = isApproved || (await trust.allows(runnableOf(summary, hook)));
       if (!mayRun || !matches(hook.matcher, tool)) return [];
+      // A hook acts, so the call that it is told of is stored first.
+      await session.journal.save();
       return [{ hook, run: await runHook(hook, input(), place) }];
     });
     return (await Promise.all(runs)).flat();
