@@ -1,11 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { gate } from "../model/script.ts";
-import { calling, running, setUpMachine } from "./machine.ts";
+import { calling, canConfine, running, setUpMachine } from "./machine.ts";
 
 const BENCHMARK = "default_project/agents/default_agent/benchmarks/b";
-const canConfine =
-  spawnSync("bwrap", ["--ro-bind", "/", "/", "--unshare-all", "true"]).status === 0;
 
 async function setUp() {
   const machine = await setUpMachine();

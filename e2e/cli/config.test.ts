@@ -78,3 +78,15 @@ test("the language is kept", async () => {
   await succeed(["config", "lang", "zh"]);
   expect((await succeed(["sessions"])).stdout).toContain("还没有会话");
 });
+
+test("config edit opens a file in the editor, and names what is then wrong with it", async () => {
+  const { floe, read } = await setUpMachine();
+  const edit = (text: string, ...file: string[]) =>
+    floe(["config", "edit", ...file], { env: { EDITOR: `echo '${text}' >` } });
+  const instructions = await edit("Be brief.", "instructions");
+  const [settings, project] = await Promise.all([edit("max_turns: many"), edit("[[", "project")]);
+  expect(read(`${AGENT_STATE}/AGENTS.md`)).toBe("Be brief.\n");
+  expect([instructions, settings, project].map(({ code }) => code)).toEqual([0, 3, 3]);
+  expect(settings.stderr).toContain("max_turns");
+  expect((await edit("", "project")).code).toBe(0);
+});

@@ -1,5 +1,5 @@
 // A home folder, a workspace and a scripted model, for the built `floe` command.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
@@ -12,6 +12,9 @@ export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
 export const FLOE = `${CHECKOUT}dist-node/floe.js`;
 export const CONFIG = "default_project/.project_config.toml";
 export const AGENT_STATE = "default_project/agents/default_agent/agent_state";
+
+export const canConfine =
+  spawnSync("bwrap", ["--ro-bind", "/", "/", "--unshare-all", "true"]).status === 0;
 
 export const calling = (name: string, args: object) => ({ calls: [{ name, args }] });
 export const running = (cmd: string) => calling("exec_command", { cmd });

@@ -10,16 +10,18 @@ import { resolveLinks } from "./real-path.ts";
 /** A folder that a confined agent can write to. */
 const WRITABLE =
   /^\/[^/]+\/(workspaces|agents\/[^/]+\/(workspaces|scratchpad|frozen\/[^/]+))\/[^/]+/;
+/** So is this one, unless the agents work on frozen copies. */
+const AGENT_STATE = /^\/[^/]+\/agents\/[^/]+\/agent_state(?=\/)/;
 /** Readable within the confinement too. A Python environment links to its interpreter there. */
 const PROGRAMS = ["/usr"];
 
 /** A link that leads out of its writable folder is as if it were not there. */
-export function createConfinedRoot(root: string): Files {
+export function createConfinedRoot(root: string, { agentsAreFrozen = false } = {}): Files {
   const disk = createDiskFiles(root);
 
   async function isInBounds(given: string, alsoOpen: string[]): Promise<boolean> {
     const path = resolvePath("/", given);
-    const folder = WRITABLE.exec(path)?.[0];
+    const folder = (WRITABLE.exec(path) ?? (agentsAreFrozen ? null : AGENT_STATE.exec(path)))?.[0];
     if (!folder) return true;
     const real = await resolveLinks(join(root, path)).catch(() => "/");
     const open = [await resolveLinks(join(root, folder)), ...alsoOpen];

@@ -5,10 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Ground } from "../../worker/index.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { isWithin } from "../../worker/protocol/paths.ts";
 import { prepareConfinement } from "../pair/confine.ts";
 import { type Bounds, createSharedFiles } from "../pair/shared-files.ts";
 import type { ProcessOptions } from "./processes/process.ts";
 import { createLocalRuntime, type LocalRuntime } from "./runtime.ts";
+import { withoutSecretFiles } from "./secret-files.ts";
 
 export type OpenConfined = (ground: Ground, options: ProcessOptions) => LocalRuntime;
 
@@ -42,10 +44,14 @@ export function confinedRuntimes(root: string): OpenConfined {
   return (given, options) => {
     const bounds = boundsOf([given.workspace, given.agentState, given.scratchpad]);
     const [workspace = "", agentState = "", scratchpad = ""] = bounds.folders;
+    if (isWithin(realpathSync(root), workspace)) {
+      const reason = `the workspace holds Floe's own data, ${root}. Work in a narrower folder`;
+      throw new FloeError("bad_config", `--confine was refused, since ${reason}.`);
+    }
     const local = createLocalRuntime(
       { workspace, agentState, scratchpad },
       { ...options, wrap: (launch) => confine(launch, bounds) },
     );
-    return { ...local, files: createSharedFiles(bounds), isConfined: true };
+    return { ...local, files: withoutSecretFiles(createSharedFiles(bounds)), isConfined: true };
   };
 }

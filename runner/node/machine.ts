@@ -47,7 +47,10 @@ export interface Parts {
 export interface MachineOptions extends Parts {
   /** Its `.env` is searched for keys. */
   workspace?: string;
+  /** Keeps tools inside their session's folders. */
   confine?: boolean;
+  /** Every session works on a copy of its agent, as a benchmark's do. */
+  agentsAreFrozen?: boolean;
   /** What the commands on this ground inherit, if not this process's environment. */
   environmentOf?: (ground: Ground) => NodeJS.ProcessEnv | undefined;
 }
@@ -65,7 +68,7 @@ export async function openMachine(place: Place, options: MachineOptions): Promis
   const { root, ...agent } = place;
   const { workspace, model, tools = [], runtime, confine, environmentOf } = options;
   await ensureDataRoot(root);
-  const files = confine ? createConfinedRoot(root) : createDiskFiles(root);
+  const files = confine ? createConfinedRoot(root, options) : createDiskFiles(root);
   const open = confine ? confinedRuntimes(root) : createLocalRuntime;
   const hiddenVariables = new Set<string>();
   const opened: LocalRuntime[] = [];

@@ -27,6 +27,8 @@ export interface Choices {
   modelId?: string;
   approvalMode?: ApprovalMode;
   thinkingLevel?: ThinkingLevel;
+  /** For as long as this process has the session. A holder's engine cannot. */
+  confine?: boolean;
 }
 
 export async function createConversation(
@@ -36,7 +38,8 @@ export async function createConversation(
   holder?: LocalEngine,
 ): Promise<Conversation> {
   const workspace = choices.workspace && (await existingFolder(choices.workspace));
-  const engine = holder ?? (await startLocalEngine(place, { ...parts, workspace }));
+  const { confine } = choices;
+  const engine = holder ?? (await startLocalEngine(place, { ...parts, workspace, confine }));
   const settings = await settingsOf(engine.client, choices);
   const created = await engine.client.submit("session.create", { ...settings, workspace });
   if (created.ok) {
@@ -69,7 +72,8 @@ export async function resumeConversation(
     const { summary, tornLines } = trace;
     const place = { root, projectId: summary.projectId, agentId: summary.agentId };
     const workspace = await workspaceOf(root, summary, choices);
-    const engine = await startLocalEngine(place, { ...parts, workspace }, store);
+    const { confine } = choices;
+    const engine = await startLocalEngine(place, { ...parts, workspace, confine }, store);
     const conversation = new Conversation(engine, summary);
     const settings = await settingsOf(engine.client, choices);
     await conversation.update({ ...settings, model: settings.model ?? parts.model?.ref });

@@ -39,6 +39,8 @@ export interface SessionOptions {
   thinkingLevel?: ThinkingLevel;
   /** Which calls `approve` is asked about. By default, all. */
   approvalMode?: ApprovalMode;
+  /** Keeps the built-in tools inside the session's folders, with bubblewrap on Linux. */
+  confine?: boolean;
 }
 
 export class Agent {

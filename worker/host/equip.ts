@@ -97,7 +97,7 @@ async function segmentMeta(
     session_id: session.id,
     ...model.ref,
     model_context_window: model.contextWindow,
-    system_prompt: mask.apply(await buildPrompt(files, config.system_prompt, facts)),
+    system_prompt: mask.apply(await buildPrompt(files, config, facts)),
     agent_state: rootPath + agentStateDirectory(session),
     workspace: session.workspace,
     format_version: TRACE_FORMAT_VERSION,

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { AGENT_STATE, startRig, write } from "../host/testing/rig.ts";
 import { ensureAgent, readAgentConfig } from "./agent.ts";
 import { createMemoryFiles } from "./memory-files.ts";
+import { buildPrompt } from "./prompt.ts";
 import { decodeText, encodeText } from "./text.ts";
 
 const agent = { projectId: "default_project", agentId: "default_agent" };
@@ -93,7 +94,7 @@ test("each key that does nothing is placed once, and not quoted", async () => {
     "system_config.yaml, line 1: Floe has no such key. Did you mean max_turns?",
     expect.stringMatching(/line 4: Floe has no such key. The keys here are max_tokens, /),
     expect.stringMatching(/line 6: .*no-break/),
-    expect.stringMatching(/^.project_config.toml, line 17: .* task_usd\?/),
+    `.project_config.toml, line ${toml.split("\n").length + 2}: Floe has no such key. Did you mean task_usd?`,
   ]);
 });
 
@@ -142,6 +143,32 @@ test("the prompt is built from the agent's files in one pass", async () => {
   expect(rig.model.requests[0].system).toBe(
     "Be kind.\n\nBe brief.\n\nKeep {{CWD}} and $& as is.\nIn /workspace as a; {{OTHER}}",
   );
+});
+
+test.each([
+  [
+    "soul_file: PERSONA.md\nglobal_soul_file: TEAM.md",
+    "Team.\n\nFrom /workspace/PERSONA.md:\nPersona.",
+  ],
+  ['soul_file: ""\nglobal_soul_file: ""', ""],
+  ["soul_file: .env\nglobal_soul_file: p/TEAM.md", "All.\n\nFrom /workspace/SOUL.md:\nHere."],
+])("the soul files are chosen by name, among Markdown files: %j", async (keys, souls) => {
+  const [files, workspace] = [createMemoryFiles(), createMemoryFiles()];
+  await files.write("/SOUL.md", encodeText("All."));
+  await files.write("/TEAM.md", encodeText("Team."));
+  await files.write(`${AGENT_STATE}/system_config.yaml`, encodeText(keys));
+  for (const [name, text] of [
+    ["SOUL.md", "Here."],
+    ["PERSONA.md", "Persona."],
+    [".env", "K=1"],
+  ]) {
+    await workspace.write(`/workspace/${name}`, encodeText(text));
+  }
+
+  const { config } = await readAgentConfig(files, agent);
+  const runtime = { files: workspace, about: {}, ground: { workspace: "/workspace" } };
+  const settings = { ...config, system_prompt: "{{SOUL}}" };
+  expect(await buildPrompt(files, settings, { agent, runtime, model: {} })).toBe(souls);
 });
 
 test("an agent's edit of its instructions reaches the next session, and not its own", async () => {

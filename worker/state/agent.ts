@@ -26,6 +26,12 @@ export const CONFIG_FILE = "system_config.yaml";
 /** A name such as `2024` is read by YAML as a number. */
 const label = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
+/** An agent can set it, so it cannot be a path, nor a file such as `.env`. */
+const soulFile = z
+  .string()
+  .regex(/^([^/\\]+\.md)?$/i, 'expected the name of a Markdown file, or "" for none')
+  .default("SOUL.md");
+
 const readByItsFeature = z.unknown().optional();
 
 export const agentConfigSchema = z.looseObject({
@@ -36,6 +42,8 @@ export const agentConfigSchema = z.looseObject({
   kernel_version: z.unknown().optional(),
   runtime: z.string().optional(),
   system_prompt: z.string().default(defaultPrompt),
+  soul_file: soulFile,
+  global_soul_file: soulFile,
   max_turns: z.int().default(-1),
   at_file_max_chars: z.int().default(8000),
   model: z

@@ -1,10 +1,11 @@
 import type { Files, Runtime } from "../ports.ts";
 import type { ModelRef } from "../protocol/model.ts";
+import type { AgentConfig } from "./agent.ts";
 import { type AgentRef, agentStateDirectory, projectDirectory } from "./layout.ts";
 import { readOptionalText } from "./optional-text.ts";
 import { workspaceInstructions } from "./workspace-instructions.ts";
 
-/** Every agent of the data root has this one ahead of its own. */
+/** Every agent of the data root has this one ahead of its own, unless it names another. */
 export const GLOBAL_SOUL = "/SOUL.md";
 
 /** Sections that features fill. A template may name them whether or not anything does. */
@@ -35,9 +36,10 @@ export interface PromptFacts {
 
 export async function buildPrompt(
   files: Files,
-  template: string,
+  config: Pick<AgentConfig, "system_prompt" | "soul_file" | "global_soul_file">,
   facts: PromptFacts,
 ): Promise<string> {
+  const { system_prompt: template, soul_file, global_soul_file } = config;
   const { agent, model, runtime, rootPath = "" } = facts;
   const directory = agentStateDirectory(agent);
   const read = async (path: string): Promise<string> =>
@@ -45,12 +47,15 @@ export async function buildPrompt(
   const gather = async (name: string, own: string[]): Promise<string> => {
     const [ours, found] = await Promise.all([
       Promise.all(own.map(read)),
-      workspaceInstructions(runtime, name),
+      name ? workspaceInstructions(runtime, name) : [],
     ]);
     return paragraphs([...ours, ...found]);
   };
   const [soul, instructions] = await Promise.all([
-    gather("SOUL.md", [GLOBAL_SOUL, `${directory}/SOUL.md`]),
+    gather(soul_file, [
+      ...(global_soul_file ? [`/${global_soul_file}`] : []),
+      `${directory}/SOUL.md`,
+    ]),
     gather("AGENTS.md", [`${directory}/AGENTS.md`]),
   ]);
 

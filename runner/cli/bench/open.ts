@@ -20,7 +20,7 @@ export async function withBench(
   work: (client: Client, words: Wording) => Promise<void>,
 ): Promise<void> {
   const place = placeOf(flags);
-  const engine = await startLocalEngine(place, { confine: flags.confine });
+  const engine = await startLocalEngine(place, { confine: flags.confine, agentsAreFrozen: true });
   try {
     await work(engine.client, (await wordsFor(place.root)).bench);
   } finally {

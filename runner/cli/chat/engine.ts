@@ -16,14 +16,19 @@ export class ChatEngine {
   #current?: LocalEngine;
   #isClosed = false;
 
-  constructor(private readonly place: Place) {}
+  /** A holder does not `confine`, so such a chat never attaches. */
+  constructor(
+    private readonly place: Place,
+    private readonly confine = false,
+  ) {}
 
   get isAttached(): boolean {
     return this.#current?.lost !== undefined;
   }
 
   async open(): Promise<void> {
-    const engine = (this.#current = (await attachToHolder(this.place)) ?? (await this.#startOwn()));
+    const holder = this.confine ? undefined : await attachToHolder(this.place);
+    const engine = (this.#current = holder ?? (await this.#startOwn()));
     this.client.moveTo(engine.client);
     engine.lost?.addEventListener("abort", () => void this.#replace());
   }
@@ -41,7 +46,10 @@ export class ChatEngine {
   }
 
   async #startOwn(): Promise<LocalEngine> {
-    const resident = await startResident(this.place, { leavesOpenTasks: true });
+    const resident = await startResident(this.place, {
+      leavesOpenTasks: true,
+      confine: this.confine,
+    });
     const visit = resident.visit();
     return { client: visit.client, close: () => visit.end().then(() => resident.close()) };
   }

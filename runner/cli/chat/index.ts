@@ -49,7 +49,7 @@ async function run(operands: string[], flags: Flags): Promise<void> {
   const first = firstInput(operands, flags);
   const workspace = await existingFolder(flags.workspace ?? ".");
   const history = await History.load(housekeepingPath(place.root, "chat-history.v1.jsonl"));
-  const engine = new ChatEngine(place);
+  const engine = new ChatEngine(place, flags.confine);
   await engine.open();
 
   const hasScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";

@@ -3,6 +3,7 @@ import { dataRoot } from "../../node/data-root.ts";
 import { type PlaceFlags, withRootOption } from "../options.ts";
 import { print } from "../print.ts";
 import { type Language, LANGUAGES, readLanguage, storeLanguage } from "../words/index.ts";
+import { defineEdit } from "./edit.ts";
 import { defineHooks } from "./hooks.ts";
 import { defineMcp } from "./mcp.ts";
 import { defineModel } from "./model.ts";
@@ -15,6 +16,7 @@ export function define(command: Command): void {
   defineMcp(command.command("mcp").description("add, test and approve MCP servers"));
   defineHooks(command.command("hooks").description("add and approve hooks"));
   defineTools(command.command("tools").description("list and approve custom tools and commands"));
+  defineEdit(command.command("edit").description("open a file in your editor, and check it"));
   withRootOption(command.command("lang"))
     .description("show or set the language of progress and listings")
     .addArgument(new Argument("[language]").choices(Object.keys(LANGUAGES)))

@@ -32,6 +32,7 @@ export interface SessionFlags extends PlaceFlags {
   modelId?: string;
   approve?: ApprovalMode;
   thinking?: ThinkingLevel;
+  confine?: boolean;
   /** `true` is the session that was last used. */
   resume?: string | true;
 }
@@ -44,6 +45,7 @@ export function withSessionOptions(command: Command, defaultApproval: string): C
       "go on until the task is complete, within a token budget such as 500k",
     )
     .option("--workspace <dir>", "the folder to work in (default: the current one)")
+    .option("--confine", "keep commands and file tools inside the workspace, with bubblewrap")
     .option("--provider <name>", "the model's provider")
     .option("--model-id <id>", "the model (default: the project's default)")
     .addOption(
@@ -66,14 +68,17 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
     if (flags.agentId && !existsSync(join(place.root, agentStateDirectory(place))))
       remark(words.newAgent(flags.agentId), "yellow");
     const fresh = { ...choices, workspace, approvalMode: approve };
-    return withHolder(place, (holder) => createConversation(place, fresh, {}, holder));
+    return withHolder(place, flags, (holder) => createConversation(place, fresh, {}, holder));
   }
   const { root } = place;
   const { id, lastCommandId, projectId, agentId } = await findSettled(root, flags, flags.resume);
   // A session in which Floe has run no task, such as PenguinHarness's, has no mode to keep.
   if (lastCommandId === undefined) choices.approvalMode ??= "allow-all";
-  const { conversation, tornLines } = await withHolder({ root, projectId, agentId }, (holder) =>
-    holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
+  const { conversation, tornLines } = await withHolder(
+    { root, projectId, agentId },
+    flags,
+    (holder) =>
+      holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
   );
   for (const line of tornLines) remark(oneLine(words.tornLine(line)), "yellow");
   return conversation;
@@ -81,9 +86,10 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
 
 async function withHolder<Value>(
   place: Place,
+  { confine }: SessionFlags,
   open: (holder?: LocalEngine) => Promise<Value>,
 ): Promise<Value> {
-  const holder = await attachToHolder(place);
+  const holder = confine ? undefined : await attachToHolder(place);
   return open(holder).catch(async (thrown: unknown) => {
     await holder?.close();
     throw thrown;

@@ -1,0 +1,34 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { AGENT_STATE, calling, canConfine, running, setUpMachine } from "./machine.ts";
+
+test.skipIf(!canConfine)("--confine keeps a run and a chat inside the workspace", async () => {
+  const { home, root, workspace, model, put, succeed, lastMessages } = await setUpMachine();
+  const diary = `${home}/diary.md`;
+  put(diary, "narwhal");
+  const note = `${root}/${AGENT_STATE}/memory/user/MEMORY.md`;
+  put(note, "");
+  model.enqueue(
+    running(`cat ${diary}; touch made ${home}/stray; echo walrus > ${note}`),
+    running(`ln -sf ${diary} ${root}/${AGENT_STATE}/SOUL.md`),
+    calling("read_file", { file_path: diary }),
+    "Done.",
+  );
+  await succeed(["run", "--confine", "-m", "Go"]);
+  expect(lastMessages().join()).toMatch(/No such file[^]*Permission denied/);
+  expect([`${workspace}/made`, `${home}/stray`].map(existsSync)).toEqual([true, false]);
+  expect(readFileSync(note, "utf8")).toBe("walrus\n");
+
+  model.enqueue(running(`cat ${diary}`), "Done.");
+  await succeed(["chat", "--confine", "--approve", "allow-all"], { input: "Again\n" });
+  expect(lastMessages().at(-1)).toContain("No such file");
+  expect(JSON.stringify(model.requests)).not.toContain("narwhal");
+});
+
+test.skipIf(!canConfine)("--confine is refused in a folder that holds the data root", async () => {
+  const { home, floe } = await setUpMachine();
+  expect(await floe(["run", "--confine", "--workspace", home, "-m", "Go"])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("holds Floe's own data"),
+  });
+});
