@@ -4,6 +4,7 @@ import { toFailure, type Failure } from "../../worker/protocol/failure.ts";
 import { useEngine } from "../client/engine.ts";
 import { HandoverOutlet } from "../features/handover/HandoverOutlet.tsx";
 import { importDrops } from "../features/import/drops.ts";
+import { PaletteOutlet } from "../features/palette/PaletteOutlet.tsx";
 import { t } from "../strings/index.ts";
 import { drawerOpen, setDrawerOpen } from "../ui/drawer.ts";
 import { Loading } from "../ui/Spinner.tsx";
@@ -60,6 +61,7 @@ export function Shell(props: { engineFailure?: Failure; children: JSX.Element })
         </Show>
       </main>
       <HandoverOutlet />
+      <PaletteOutlet />
       <Toasts />
     </div>
   );

@@ -1,10 +1,12 @@
 import { A, useMatch, useNavigate, useResolvedPath } from "@solidjs/router";
+import Command from "lucide-solid/icons/command";
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import SquarePen from "lucide-solid/icons/square-pen";
 import X from "lucide-solid/icons/x";
 import { createMemo, For, lazy, Show, Suspense, type JSX } from "solid-js";
 import { useEngine } from "../client/engine.ts";
 import { Conversations } from "../features/conversations/Conversations.tsx";
+import { setPaletteOpen, SHORTCUT } from "../features/palette/state.ts";
 import { useSync } from "../features/sync/space.ts";
 import { t } from "../strings/index.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -32,6 +34,13 @@ export function Sidebar(): JSX.Element {
         <Suspense>
           <Show when={syncing.space}>{(space) => <SyncStatus space={space()} />}</Show>
         </Suspense>
+        <IconButton
+          icon={Command}
+          label={t.palette.title}
+          title={`${t.palette.title} (${SHORTCUT})`}
+          aria-haspopup="dialog"
+          onClick={() => setPaletteOpen(true)}
+        />
         <IconButton
           class={styles.close}
           icon={X}

@@ -7,6 +7,8 @@ export function prefetchWhenIdle(): void {
     void Promise.allSettled([
       import("../features/chat/ChatPage.tsx"),
       import("../features/conversations/ConversationList.tsx"),
+      // Keys typed while it loads would land in the message box.
+      import("../features/palette/Palette.tsx"),
       import("../ui/MenuPopup.tsx"),
     ]);
   if ("requestIdleCallback" in globalThis) requestIdleCallback(prefetch);

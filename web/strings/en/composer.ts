@@ -57,6 +57,7 @@ export const composer = {
       ["↑ ↓", "Walk through your earlier messages"],
       ["Shift+Enter", "Start a new line"],
       ["Alt+Enter", "During a task, send after it ends"],
+      ["Ctrl+K, ⌘K", "Open the command palette"],
     ],
   },
   history: { title: "History", none: "Nothing has been asked yet.", noAnswer: "No answer." },

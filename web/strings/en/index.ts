@@ -24,6 +24,7 @@ import { mcp } from "./mcp.ts";
 import { memory } from "./memory.ts";
 import { models } from "./models.ts";
 import { optimise } from "./optimise.ts";
+import { palette } from "./palette.ts";
 import { panel } from "./panel.ts";
 import { processes } from "./processes.ts";
 import { permissions } from "./permissions.ts";
@@ -71,6 +72,7 @@ export const en = {
   memory,
   models,
   optimise,
+  palette,
   panel,
   processes,
   permissions,

@@ -45,6 +45,7 @@ import type { PageContext } from "../../commands/list.tsx";
 import { startShell } from "../../commands/shell.ts";
 import { useObjections } from "../../elsewhere/home.ts";
 import { permission, setNotifies } from "../../notifications/permission.ts";
+import { offerCommands } from "../../palette/state.ts";
 import { Pins } from "../../skills/Pins.tsx";
 import styles from "./Composer.module.css";
 import { Field } from "./Field.tsx";
@@ -162,6 +163,15 @@ export function Composer(props: ComposerProps): JSX.Element {
       report(isMessage ? t.chat.composer.notSent(result.error.message) : result.error.message);
     }
   }
+
+  async function runAside(line: string): Promise<void> {
+    const work = carryOut(line, false);
+    const result = await attempt(() => work);
+    if (result.ok) report(undefined, result.value);
+    else report(result.error.message);
+  }
+
+  offerCommands({ context: page, refresh: commands.refresh, run: (line) => void runAside(line) });
 
   function update(change: RunSettings): void {
     const context = props.context;
