@@ -3,6 +3,7 @@ import solid from "vite-plugin-solid";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
 import { installable } from "./web/build/installable.ts";
+import { mathsFonts } from "./web/build/maths-fonts.ts";
 import { precompress } from "./web/build/precompress.ts";
 import { staticPage } from "./web/build/static-page.ts";
 import { sandbox } from "./web/sandbox/vite-plugin.ts";
@@ -17,7 +18,7 @@ const site: UserConfig = {
   cacheDir: fromRoot(".cache/vite"),
   // Relative links let one build run at a host's root or under any sub-path.
   base: "./",
-  plugins: [solid(), sandbox(), staticPage(), installable(), precompress()],
+  plugins: [solid(), sandbox(), mathsFonts(), staticPage(), installable(), precompress()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
   // The scan does not follow workers, and a package found late reloads the page mid-task.

@@ -18,8 +18,9 @@ export function installable(): Plugin[] {
     injectManifest: {
       rollupFormat: "iife",
       globPatterns: ["assets/**", "*.{html,svg,png}"],
-      // The engine stores llama.cpp when an on-device model first runs.
-      globIgnores: ["404.html", "assets/wllama-*.wasm"],
+      // The engine stores llama.cpp when an on-device model first runs, and the page stores
+      // Mermaid at the first diagram.
+      globIgnores: ["404.html", "assets/wllama-*.wasm", "assets/mermaid.tiny-*.js"],
       maximumFileSizeToCacheInBytes: 16 * 1024 * 1024,
     },
     // Addresses are relative to the manifest. It has no `id`, which would be relative to the origin.

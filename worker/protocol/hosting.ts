@@ -22,6 +22,7 @@ export function pagePolicy(scriptHash: string): string {
     // Solid compiles constant styles into attributes. They can load nothing from another host.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
+    "font-src 'self'",
     CONNECT,
     "worker-src 'self'",
     `frame-src 'self' ${CONTAINER_FRAMES}`,

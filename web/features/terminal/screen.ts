@@ -4,7 +4,8 @@ import { type ITheme, Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
 import { createEffect, on, onCleanup } from "solid-js";
 import { t } from "../../strings/index.ts";
-import { theme } from "../../ui/theme.ts";
+import { resolveColours } from "../../ui/colours.ts";
+import { isDark } from "../../ui/theme.ts";
 
 const TOKENS = {
   background: "--bg",
@@ -30,7 +31,7 @@ export function createScreen(element: HTMLElement): Terminal {
     lineHeight: 1.25,
     scrollback: 5000,
     minimumContrastRatio: 4.5,
-    theme: coloursOf(element),
+    theme: resolveColours(TOKENS),
     // For the table of character widths.
     allowProposedApi: true,
   });
@@ -46,13 +47,10 @@ export function createScreen(element: HTMLElement): Terminal {
   const sizes = new ResizeObserver(() => element.clientWidth > 0 && fit.fit());
   sizes.observe(element);
 
-  const recolour = (): void => void (screen.options.theme = coloursOf(element));
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  system.addEventListener("change", recolour);
-  createEffect(on(theme, recolour, { defer: true }));
+  const recolour = (): void => void (screen.options.theme = resolveColours(TOKENS));
+  createEffect(on(isDark, recolour, { defer: true }));
 
   onCleanup(() => {
-    system.removeEventListener("change", recolour);
     sizes.disconnect();
     screen.dispose();
   });
@@ -67,15 +65,4 @@ function isForBrowser({ key, ctrlKey, shiftKey }: KeyboardEvent, screen: Termina
   // Once it is copied, the next Ctrl-C interrupts again.
   if (copies) setTimeout(() => screen.clearSelection());
   return copies;
-}
-
-/** The tokens are `light-dark()` pairs, which only a styled element resolves. */
-function coloursOf(element: HTMLElement): ITheme {
-  const probe = element.appendChild(document.createElement("span"));
-  const colours = Object.entries(TOKENS).map(([name, token]) => {
-    probe.style.color = `var(${token})`;
-    return [name, getComputedStyle(probe).color] as const;
-  });
-  probe.remove();
-  return Object.fromEntries(colours);
 }

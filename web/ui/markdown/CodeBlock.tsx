@@ -22,7 +22,17 @@ const DWELL_MS = 300;
 
 const [highlighter, setHighlighter] = createSignal<{ highlight: typeof highlight }>();
 
-export function CodeBlock(props: { code: string; language?: string }): JSX.Element {
+interface CodeBlockProps {
+  code: string;
+  language?: string;
+  /** Buttons before the one that copies. */
+  actions?: JSX.Element;
+  hidesCode?: boolean;
+  /** Shown below the code. */
+  children?: JSX.Element;
+}
+
+export function CodeBlock(props: CodeBlockProps): JSX.Element {
   createEffect(() => {
     // If the download fails, the code stays plain.
     if (props.language) import("./highlight.tsx").then(setHighlighter, () => {});
@@ -32,9 +42,10 @@ export function CodeBlock(props: { code: string; language?: string }): JSX.Eleme
     <div class={styles.block}>
       <div class={styles.bar}>
         <span class="truncate">{props.language}</span>
+        {props.actions}
         <CopyButton text={props.code} label={t.content.copyCode} />
       </div>
-      <pre>
+      <pre hidden={props.hidesCode}>
         <code>
           <Index each={passages()}>
             {(text, index) => (
@@ -43,6 +54,7 @@ export function CodeBlock(props: { code: string; language?: string }): JSX.Eleme
           </Index>
         </code>
       </pre>
+      {props.children}
     </div>
   );
 }

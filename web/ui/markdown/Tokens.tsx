@@ -3,13 +3,15 @@ import type { MarkedToken, Token, Tokens as Marked } from "marked";
 import { For, Show, type JSX } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import { t } from "../../strings/index.ts";
-import { CodeBlock } from "./CodeBlock.tsx";
+import { Fenced } from "./Fenced.tsx";
 import { safeHref } from "./links.ts";
 import styles from "./Markdown.module.css";
+import { Formula } from "./maths/Formula.tsx";
+import type { MathsToken } from "./maths/syntax.ts";
 
 export function Drawn(props: { token: Token }): JSX.Element {
-  // Without extensions, the lexer makes only its own kinds of token.
-  return <>{draw(props.token as MarkedToken)}</>;
+  // Maths is the only kind of token that is added to the lexer's own.
+  return <>{draw(props.token as MarkedToken | MathsToken)}</>;
 }
 
 function Tokens(props: { tokens?: Token[] }): JSX.Element {
@@ -17,7 +19,7 @@ function Tokens(props: { tokens?: Token[] }): JSX.Element {
 }
 
 /** Runs again only when the token changes its type; all else is read inside the JSX. */
-function draw(token: MarkedToken): JSX.Element {
+function draw(token: MarkedToken | MathsToken): JSX.Element {
   switch (token.type) {
     case "paragraph":
       return (
@@ -61,7 +63,9 @@ function draw(token: MarkedToken): JSX.Element {
     case "table":
       return <Table table={token} />;
     case "code":
-      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />;
+      return <Fenced block={token} />;
+    case "maths":
+      return <Formula tex={token.tex} display={token.display} raw={token.raw} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "link":

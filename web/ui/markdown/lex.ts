@@ -1,4 +1,5 @@
 import { getDefaults, Lexer, Tokenizer, type Token, type Tokens, type TokensList } from "marked";
+import { beforeDisplay, MATHS_OPTIONS, mayHoldMaths } from "./maths/syntax.ts";
 
 /** Inline syntax can take quadratic time, so a paragraph longer than this is shown as it is. */
 const MAX_INLINE_LENGTH = 10_000;
@@ -33,6 +34,17 @@ class TextOnlyTokenizer extends Tokenizer {
   }
 }
 
+/** A displayed formula ends the paragraph above it, and its `=` line underlines no heading. */
+class MathsTokenizer extends TextOnlyTokenizer {
+  override paragraph(source: string): Tokens.Paragraph | undefined {
+    return super.paragraph(beforeDisplay(source));
+  }
+
+  override lheading(source: string): Tokens.Heading | undefined {
+    return super.lheading(beforeDisplay(source));
+  }
+}
+
 class BoundedLexer extends Lexer {
   #depth = 0;
 
@@ -61,10 +73,12 @@ function addText(tokens: Token[], text: string): Token[] {
   return tokens;
 }
 
-/** GitHub's Markdown, where a single line break is kept. */
+/** GitHub's Markdown, with maths, where a single line break is kept. */
 export function lex(source: string): TokensList {
-  const options = { ...getDefaults(), breaks: true, tokenizer: new TextOnlyTokenizer() };
-  return new BoundedLexer(options).lex(source);
+  const options = mayHoldMaths(source)
+    ? { ...MATHS_OPTIONS, tokenizer: new MathsTokenizer() }
+    : { tokenizer: new TextOnlyTokenizer() };
+  return new BoundedLexer({ ...getDefaults(), breaks: true, ...options }).lex(source);
 }
 
 /** GitHub's Markdown as it reads a file: lines run on, and HTML is kept. */

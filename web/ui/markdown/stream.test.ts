@@ -51,15 +51,26 @@ function documents(lines: string[]) {
 
 const pieceSizes = fc.integer({ min: 1, max: 12 });
 
+function expectSameAsWhole(text: string, size: number) {
+  const { blocks, read } = reader();
+  for (let end = size; end < text.length + size; end += size) {
+    read(text.slice(0, end));
+    expect(drawn(blocks)).toEqual(whole(text.slice(0, end)));
+  }
+}
+
 test("at every point of a stream, the blocks are those of parsing the text so far at once", () => {
-  const property = fc.property(documents(LINES), pieceSizes, (text, size) => {
-    const { blocks, read } = reader();
-    for (let end = size; end < text.length + size; end += size) {
-      read(text.slice(0, end));
-      expect(drawn(blocks)).toEqual(whole(text.slice(0, end)));
-    }
-  });
+  const property = fc.property(documents(LINES), pieceSizes, expectSameAsWhole);
   fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+test("the same holds with maths", () => {
+  const maths = ["$$", "$$", "\\[", "\\]", "$$a$$", "x^2 $$", "$$ y", "$a_1$ and $5", "=", "  $$"];
+  const lines = [...maths, "", "", " ", "words", "- item", "```", "> $$", "# Title", "*a* _b_"];
+  fc.assert(fc.property(documents(lines), pieceSizes, expectSameAsWhole), {
+    seed: 3,
+    numRuns: 300,
+  });
 });
 
 test("links that are defined in another block work once the text is finished", () => {
