@@ -4,6 +4,7 @@ import type { Page, Worker } from "@playwright/test";
 import { connectModel } from "./fixtures.ts";
 import { gate } from "./model/server.ts";
 import { ChatScreen, expect, test } from "./support/chat.ts";
+import { FilesTab } from "./support/files.ts";
 
 const run = (cmd: string) => ({ calls: [{ name: "exec_command", args: { cmd } }] });
 const echoLastResult = ({ messages }) => `It printed: ${messages.at(-1).text}`;
@@ -23,7 +24,7 @@ test("a reload during a reply, an approval or a command loses nothing and repeat
   model.enqueue(
     { text: "This reply never ends.", stall: true },
     run("echo once >> log; echo begun-$((1 + 1)); sleep 600"),
-    run("cat log"),
+    run("cat log; ls"),
     echoLastResult,
   );
   await chat.send("Go");
@@ -36,13 +37,18 @@ test("a reload during a reply, an approval or a command loses nothing and repeat
   await chat.button("Allow").click();
 
   await expect(chat.transcript).toContainText("begun-2");
+  const files = new FilesTab(page);
+  await files.show();
+  await files.choose("New file or folder", "New file");
+  await files.name("by-hand.txt");
+  await expect(files.editor).toBeVisible();
   await page.reload();
   await expect(chat.transcript).toContainText("Interrupted");
   await expect(chat.approval).toContainText("cat log");
   expect(model.requests.at(-1).messages.at(-1).text).toContain("outcome is unknown");
   await chat.button("Allow").click();
   await expect(chat.transcript).toContainText("It printed: once");
-  expect(model.requests.at(-1).messages.at(-1).text).not.toMatch(/once\s+once/);
+  expect(model.requests.at(-1).messages.at(-1).text).toBe("once\nby-hand.txt\nlog\n");
 });
 
 test("Stop ends a command that never yields, and the next one works", async ({ chat, model }) => {
@@ -71,15 +77,18 @@ test("when the tab with the engine closes, another tab finishes its task", async
   await expect(second.button("Send")).toBeVisible();
 });
 
-test("an engine that dies without a word is replaced", async ({ chat, page, model }) => {
+test("an engine that falls silent is replaced", async ({ chat, page, model }) => {
   model.enqueue({ text: "From the first engine.", stall: true }, "From the second engine.");
   await page.clock.install();
   await page.reload();
   await chat.send("Go");
   await expect(chat.transcript).toContainText("From the first engine.");
-  await (await engineOf(page)).evaluate(() => void setTimeout(close));
-  await expect.poll(() => page.workers().some((one) => one.url().includes("/assets/"))).toBe(false);
-  await page.clock.runFor(15_000);
+  await (
+    await engineOf(page)
+  ).evaluate(() => {
+    BroadcastChannel.prototype.postMessage = () => {};
+  });
+  await page.clock.runFor(20_000);
   await expect(chat.transcript).toContainText("From the second engine.");
 });
 

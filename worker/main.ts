@@ -20,14 +20,17 @@ import type { Container } from "./protocol/container.ts";
 import { attempt } from "./protocol/failure.ts";
 import type { PagePorts } from "./protocol/tabs.ts";
 
-async function start(page: PagePorts): Promise<Client> {
+async function start(page: PagePorts): Promise<{ client: Client; epoch: number }> {
+  holdLifeline(page.lifeline);
   const database = await Database.claim();
+  // It could only fail its tasks and end their commands. If its tab is still the host, it is replaced.
+  database.onReplaced = (): void => close();
   const files = createBrowserFiles(database);
   const sandboxes = createSandboxRuntimes(page.sandbox, files, (ground) =>
     trackInBrowser(database, ground),
   );
   const runtimes = await listBrowserRuntimes(sandboxes, wrap<Container>(page.container), database);
-  return startEngine({
+  const client = await startEngine({
     store: createBrowserTraceStore(database),
     files,
     wholeStore: createWholeStore(database),
@@ -38,6 +41,14 @@ async function start(page: PagePorts): Promise<Client> {
     link: browserLink,
     clock: systemClock,
     shrinkImage: shrinkInBrowser,
+  });
+  return { client, epoch: database.epoch };
+}
+
+function holdLifeline(name: string): void {
+  void navigator.locks.request(name, () => {
+    postMessage("alive");
+    return new Promise<never>(() => {});
   });
 }
 

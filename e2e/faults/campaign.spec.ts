@@ -8,7 +8,7 @@ import { openConversations, type Stage, test } from "./stage.ts";
 // `npm run faults` sets these from its options.
 const SEED = Number(process.env.FAULTS_SEED ?? 1);
 const FIRST = Number(process.env.FAULTS_FROM ?? 1);
-const ROUNDS = Number(process.env.FAULTS_ROUNDS ?? FAULT_KINDS.length + 1);
+const ROUNDS = Number(process.env.FAULTS_ROUNDS ?? FAULT_KINDS.length);
 
 const ROUNDS_A_CONVERSATION = 10;
 const ROUND_LIMIT_MS = 180_000;
@@ -21,6 +21,7 @@ test("random faults lose no record, repeat no command and spoil no request", asy
   const tally = new Map<string, number>();
   const count = (what: string) => tally.set(what, (tally.get(what) ?? 0) + 1);
 
+  console.log(`Seed ${SEED}, rounds ${FIRST} to ${FIRST + ROUNDS - 1}`);
   for (let done = 0; done < ROUNDS; done++) {
     const plan = planRound(SEED, FIRST + done);
     test.setTimeout(Date.now() - began + 2 * ROUND_LIMIT_MS);
@@ -44,7 +45,7 @@ test("random faults lose no record, repeat no command and spoil no request", asy
   }
 
   const counts = [...tally].sort().map(([what, times]) => `${what} ${times}`);
-  console.log(`Seed ${SEED}, ${ROUNDS} rounds: ${counts.join(", ")}`);
+  console.log(counts.join(", "));
   console.log(`${stage.witness.engines} engines started, ${stage.script.dropped} streams dropped`);
 });
 

@@ -20,7 +20,7 @@ export const STRIKES: Record<FaultKind, Strike> = {
     const { worker } = await findEngine(stage);
     const closed = new Promise((resolve) => worker.once("close", resolve));
     // The worker may be gone before it can answer.
-    await worker.evaluate(() => close()).catch(() => {});
+    await worker.evaluate(closeOnceRunning).catch(() => {});
     await closed;
   },
 
@@ -29,10 +29,10 @@ export const STRIKES: Record<FaultKind, Strike> = {
     const { witness } = stage;
     const { page, worker } = await findEngine(stage);
     const { engines } = witness;
-    const ending = chance < 0.5 ? await page.evaluateHandle(holdBackTermination) : undefined;
+    const ending = chance > 0.5 ? await page.evaluateHandle(holdBackTermination) : undefined;
     await witness.stealLock();
     await until("another engine starts", () => witness.engines > engines);
-    await delay(ending ? chance * 1000 : 0);
+    await delay(ending ? (1 - chance) * 1000 : 0);
     await ending?.evaluate((end) => end());
     await until("the old engine ends", () => !page.workers().includes(worker));
   },
@@ -67,4 +67,11 @@ function holdBackTermination(): () => void {
     void held.promise.then(() => terminate.call(this));
   };
   return held.resolve;
+}
+
+/** In the worker. One that ended before its script ran would be a failed download, not a crash. */
+async function closeOnceRunning(): Promise<void> {
+  const isLifeline = ({ name }: LockInfo) => name.startsWith("floe:lifeline:");
+  while (!(await navigator.locks.query()).pending.some(isLifeline));
+  close();
 }

@@ -16,9 +16,10 @@ export function join(onStarted: () => void): void {
   const lobby = new BroadcastChannel(LOBBY_CHANNEL);
   const sayHello = () => lobby.postMessage({ type: "hello", tabId });
   lobby.onmessage = ({ data: message }: MessageEvent<LobbyMessage>) => {
-    if (message.type === "welcome" && message.tabId === tabId) client.attach(message.channel);
+    if (message.type === "welcome" && message.tabId === tabId) client.attach(message);
     if (message.type !== "started") return;
     onStarted();
+    client.forgetEpoch();
     sayHello();
   };
   void navigator.locks.request(tabLock(tabId), () => new Promise(sayHello));

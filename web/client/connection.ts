@@ -52,20 +52,23 @@ export function connectEngine(): EngineConnection {
       if (message.type === "hello") return;
       missedBeats = 0;
       loadingOwnEngine = false;
-      if (message.type === "started") return sayHello();
+      if (message.type === "started") {
+        client.forgetEpoch();
+        return sayHello();
+      }
       if (message.type === "failed") return report({ state: "failed", error: message.error });
       if (message.tabId !== tabId) return;
       if (message.version !== CLIENT_PROTOCOL_VERSION) return fail("version", t.engine.version);
-      client.attach(message.channel);
+      client.attach(message);
       report({ state: "ready" });
     };
 
-    const takeOver = standForElection(() => {
+    const takeOver = standForElection((requeue) => {
       loadingOwnEngine = true;
-      return hostEngine(() => fail("engine_load", t.engine.loadFailed));
+      return hostEngine(() => fail("engine_load", t.engine.loadFailed), requeue);
     });
 
-    // A frozen tab keeps its lock, and a worker can die without a word.
+    // A frozen tab keeps its lock, and so does one whose worker hangs.
     setInterval(() => {
       if (document.hidden || loadingOwnEngine) return;
       if (++missedBeats <= MISSED_BEATS_TO_TAKE_OVER) return sayHello();

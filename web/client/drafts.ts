@@ -1,4 +1,4 @@
-import { createSignal, type Accessor } from "solid-js";
+import { createSignal, untrack, type Accessor } from "solid-js";
 import {
   type Attachment,
   splitAttachments,
@@ -21,6 +21,10 @@ export interface Draft {
   set(text: string): void;
   /** Takes away a message that the engine accepted, and leaves whatever was typed meanwhile. */
   remove(sent: string): void;
+  /** Sends it under an id that outlasts a reload, so that pressing Send again repeats nothing. */
+  send<Answer>(submit: (commandId: string) => Promise<Answer>): Promise<Answer>;
+  /** Takes away a message that an earlier page sent, if the engine turns out to have accepted it. */
+  settle(isAccepted: (commandId: string) => boolean): void;
   attached: Accessor<Attached[]>;
   attach(added: Attached[]): void;
   detach(gone: Attached[]): void;
@@ -40,6 +44,10 @@ export function createDraft(sessionId = "new"): Draft {
   const [pins, holdPins] = createSignal(unpinned.pins);
   const [attached, setAttached] = createSignal(heldFiles.get(name) ?? saved.attachments);
   const [kept, setKept] = createSignal(true);
+
+  const sendingName = `sending.${sessionId}`;
+  /** The id of a command that was never answered, then a space and its text. */
+  let unanswered = /^(\S+) (.*)$/s.exec(readPreference(sendingName) ?? "")?.slice(1);
 
   function set(next: string): void {
     setText(next);
@@ -71,7 +79,29 @@ export function createDraft(sessionId = "new"): Draft {
     if (text().startsWith(sent)) set(text().slice(sent.length));
   }
 
+  async function send<Answer>(submit: (commandId: string) => Promise<Answer>): Promise<Answer> {
+    const [earlierId, earlierText] = unanswered ?? [];
+    const id = earlierId && earlierText === text() ? earlierId : crypto.randomUUID();
+    unanswered = undefined;
+    writePreference(sendingName, `${id} ${text()}`);
+    return submit(id).finally(() => writePreference(sendingName, ""));
+  }
+
+  function settle(isAccepted: (commandId: string) => boolean): void {
+    const [id, sent = ""] = unanswered ?? [];
+    if (!id || !isAccepted(id)) return;
+    unanswered = undefined;
+    writePreference(sendingName, "");
+    untrack(() => {
+      holdPins([]);
+      hold([]);
+      remove(sent);
+    });
+  }
+
   return {
+    send,
+    settle,
     text,
     kept,
     set,

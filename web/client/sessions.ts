@@ -14,6 +14,8 @@ export interface Sessions {
   /** Of those, the ones that the sidebar lists: a benchmark's runs would flood it. */
   conversations: Accessor<SessionSummary[]>;
   get(id: string): SessionSummary | undefined;
+  /** Whether this command brought some session its latest task or queued message. */
+  hasAccepted: (commandId: string) => boolean;
   apply(event: AppEvent): void;
 }
 
@@ -49,6 +51,7 @@ export function createSessions(): Sessions {
     shown,
     conversations,
     get: (id) => byId[id],
+    hasAccepted: (id) => all().some((one) => one.lastCommandId === id || one.lastQueuedId === id),
     apply: (event) => batch(() => apply(event)),
   };
 }

@@ -38,6 +38,17 @@ test("an engine that lost the database to another can no longer write", async ()
   expect(await store.read("s", 0, 9)).toEqual([note("new")]);
 });
 
+test("only the engine that was replaced is told so, at its next write", async () => {
+  const name = crypto.randomUUID();
+  const databases = [await Database.claim(name), await Database.claim(name)];
+  const told = [];
+  for (const database of databases) {
+    database.onReplaced = () => told.push(database.epoch);
+    await database.write([], async () => {}).catch(() => {});
+  }
+  expect(told).toEqual([1]);
+});
+
 test("a connection closed under the engine is reopened, and the write goes through", async () => {
   const transaction = vi.spyOn(IDBDatabase.prototype, "transaction");
   const { store } = await openStore();

@@ -31,6 +31,8 @@ export function send(request: Promise<unknown>): void {
 export class Database {
   #connection?: Promise<IDBPDatabase<Schema>>;
   #epoch = 0;
+  /** Called when a write finds that a later engine has claimed the database. */
+  onReplaced?: () => void;
   readonly #watchers: ((changes: EntryChange[]) => void)[] = [];
 
   private constructor(private readonly name: string) {}
@@ -52,6 +54,10 @@ export class Database {
     return database;
   }
 
+  get epoch(): number {
+    return this.#epoch;
+  }
+
   read<Value>(stores: Store[], work: (reading: Reading) => Promise<Value>): Promise<Value> {
     return this.#connected((connection) => commit(connection.transaction(stores), work));
   }
@@ -71,7 +77,9 @@ export class Database {
     const changes: EntryChange[] = [];
     const value = await this.#connected((connection) =>
       commit(connection.transaction(scope, "readwrite", { durability }), async (writing) => {
-        if ((await writing.objectStore("meta").get("epoch")) !== this.#epoch) {
+        const epoch = (await writing.objectStore("meta").get("epoch")) ?? 0;
+        if (epoch > this.#epoch) this.onReplaced?.();
+        if (epoch !== this.#epoch) {
           throw new FloeError("not_owner", "Another tab has taken over Floe's storage.");
         }
         entryChanges.set(writing, changes);

@@ -11,7 +11,7 @@ import {
 } from "../protocol/tabs.ts";
 
 /** Offers the engine to every tab of this browser, or tells them why it could not start. */
-export function serveTabs(engine: Result<Client>): void {
+export function serveTabs(engine: Result<{ client: Client; epoch: number }>): void {
   const engineId = crypto.randomUUID();
   const lobby = new BroadcastChannel(LOBBY_CHANNEL);
   const served = new Set<string>();
@@ -21,16 +21,17 @@ export function serveTabs(engine: Result<Client>): void {
     if (message.type !== "hello") return;
     if (!engine.ok) return announce({ type: "failed", error: engine.error });
     const { tabId } = message;
+    const { client, epoch } = engine.value;
     const channel = `floe:link:${engineId}:${tabId}`;
     if (!served.has(tabId)) {
       served.add(tabId);
-      const close = serveChannel(engine.value, new BroadcastChannel(channel));
+      const close = serveChannel(client, new BroadcastChannel(channel));
       void navigator.locks.request(tabLock(tabId), () => {
         served.delete(tabId);
         close();
       });
     }
-    announce({ type: "welcome", tabId, channel, version: CLIENT_PROTOCOL_VERSION });
+    announce({ type: "welcome", tabId, channel, epoch, version: CLIENT_PROTOCOL_VERSION });
   };
   announce({ type: "started" });
 }
@@ -47,6 +48,8 @@ function serveChannel(engine: Client, channel: BroadcastChannel): () => void {
     submit: engine.submit.bind(engine),
     query: engine.query.bind(engine),
     subscribe(subscription, topic) {
+      // A tab that turned to another engine and back subscribes again.
+      subscriptions.get(subscription)?.();
       const stop = engine.subscribe(topic, (event) =>
         postMessage({ subscription, event } satisfies Delivery),
       );

@@ -15,10 +15,16 @@ export function tabLock(tabId: string): string {
   return `floe:tab:${tabId}`;
 }
 
+/** A worker ends without an event, but the browser frees its locks. */
+export function lifelineLock(workerId: string): string {
+  return `floe:lifeline:${workerId}`;
+}
+
 export type LobbyMessage =
   /** Repeated as a heartbeat. */
   | { type: "hello"; tabId: string }
-  | { type: "welcome"; tabId: string; version: number; channel: string }
+  /** Of two engines that answer, the one with the higher epoch owns the storage. */
+  | { type: "welcome"; tabId: string; version: number; channel: string; epoch: number }
   /** A new engine asks every tab to say hello. */
   | { type: "started" }
   | { type: "failed"; error: Failure };
@@ -39,6 +45,8 @@ export interface Delivery {
 
 /** The hosting page's one message to its worker: ports to what only a page can do. */
 export interface PagePorts {
+  /** The worker holds this lock while it lives, and sends the page one message once it has it. */
+  lifeline: string;
   sandbox: MessagePort;
   container: MessagePort;
 }

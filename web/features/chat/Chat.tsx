@@ -57,11 +57,11 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
   const [sentCount, setSentCount] = createSignal(0);
   let field: HTMLTextAreaElement | undefined;
 
-  function send(message: Message, asFollowUp: boolean): Promise<Result<unknown>> {
+  function send(message: Message, asFollowUp: boolean, id: string): Promise<Result<unknown>> {
     setSentCount(sentCount() + 1);
-    if (!props.session.task) return client.submit("session.send", { sessionId, ...message });
+    if (!props.session.task) return client.submit("session.send", { sessionId, ...message }, id);
     const when = asFollowUp ? "after_task" : "next_turn";
-    return client.submit("queue.add", { sessionId, when, ...message });
+    return client.submit("queue.add", { sessionId, when, ...message }, id);
   }
 
   function stop(): void {

@@ -74,11 +74,11 @@ export default function NewChat(): JSX.Element {
   });
 
   /** Without a message, the conversation waits for the command that asked for it. */
-  async function start(message?: Message): Promise<Result<SessionSummary>> {
+  async function start(message?: Message, id?: string): Promise<Result<SessionSummary>> {
     const workspace = runtime.remote.id() ? runtime.remote.folder() : await choice.settled();
     const choices = { ...chosen(), agentId: agent.id(), workspace, runtime: runtime.id() };
     const result = await (message
-      ? client.submit("session.start", { ...choices, ...message })
+      ? client.submit("session.start", { ...choices, ...message }, id)
       : client.submit("session.create", choices));
     if (!result.ok) return result;
     sessions.apply({ type: "session", session: result.value });
@@ -124,7 +124,7 @@ export default function NewChat(): JSX.Element {
           placeholder={t.chat.composer.placeholderNew}
           context={context()}
           place={place()}
-          onSend={start}
+          onSend={(message, _asFollowUp, id) => start(message, id)}
         />
         <Show
           when={runtime.remote.id()}

@@ -28,6 +28,7 @@ import {
 import { parseInput } from "../../../../worker/protocol/slash/input.ts";
 import type { Conversation } from "../../../client/conversation.ts";
 import type { Draft } from "../../../client/drafts.ts";
+import { useEngine } from "../../../client/engine.ts";
 import { t } from "../../../strings/index.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
 import { hasTouchKeyboard } from "../../../ui/keys.ts";
@@ -58,7 +59,7 @@ interface ComposerProps {
   /** Where `@` looks for files. */
   place?: Place;
   conversation?: Conversation;
-  onSend: (message: Message, asFollowUp: boolean) => Promise<Result<unknown>>;
+  onSend: (message: Message, asFollowUp: boolean, commandId: string) => Promise<Result<unknown>>;
   /** Given while a task is open. */
   onStop?: () => void;
   ref?: (field: HTMLTextAreaElement) => void;
@@ -66,6 +67,7 @@ interface ComposerProps {
 
 export function Composer(props: ComposerProps): JSX.Element {
   const navigate = useNavigate();
+  const { sessions } = useEngine();
   const [sending, setSending] = createSignal(false);
   const [error, setError] = createSignal<string>();
   const [reply, setReply] = createSignal<string>();
@@ -87,6 +89,7 @@ export function Composer(props: ComposerProps): JSX.Element {
   }
 
   createEffect(on(kind, (now) => now === "slash" && void commands.refresh()));
+  createEffect(() => props.draft.settle(sessions.hasAccepted));
   onMount(focus);
   onCleanup(() => (left = true));
 
@@ -140,7 +143,9 @@ export function Composer(props: ComposerProps): JSX.Element {
     const draft = props.draft;
     const attached = draft.attached();
     const pinned = withPins(text.trimEnd(), draft.pins());
-    unwrap(await props.onSend(await messageOf(pinned, attached), asFollowUp));
+    const onSend = props.onSend;
+    const message = await messageOf(pinned, attached);
+    unwrap(await draft.send((id) => onSend(message, asFollowUp, id)));
     draft.detach(attached);
     draft.setPins([]);
   }
