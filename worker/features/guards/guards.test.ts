@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run, startRig } from "../../host/testing/rig.ts";
+import { byPrompt, delegate, run, startRig } from "../../host/testing/rig.ts";
 
 const ending = (rig) => rig.payloads("task_end").map(({ cap, outcome }) => cap ?? outcome);
 
@@ -49,3 +49,32 @@ test("a task's cap starts afresh with each task, and a day's holds across conver
   await expect.poll(() => rig.store.summaries.get(id).lastOutcome).toBe("capped");
   expect(await rig.engine.query("caps.get", {})).toMatchObject({ value: { spentToday: 3 } });
 });
+
+test.each([
+  [0.555, "day_cost"],
+  [0.565, "completed"],
+])(
+  "a cap of %d dollars counts a parent's 1k, a subagent's 50k and a summary's 5k",
+  async (cap, end) => {
+    const using = (input: number, reply: object) => ({ ...reply, usage: { input, output: 0 } });
+    const rig = await startRig({
+      title: using(0, { text: "Title" }),
+      script: byPrompt({
+        Go: [
+          using(500, { calls: [delegate("Dig")] }),
+          using(500, { text: "Done" }),
+          using(5000, { text: "[summary]So far[/summary]" }),
+        ],
+        Dig: [using(50_000, { text: "Dug" })],
+      }),
+    });
+    await rig.ask("Go");
+    await rig.command("session.compact");
+    await rig.idle();
+    expect(rig.summary().spending.tokens.total).toBe(56_000);
+    await rig.command("caps.set", { day_usd: cap });
+    rig.model.enqueue("More.");
+    await rig.ask("Again");
+    expect(ending(rig).at(-1)).toBe(end);
+  },
+);

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   AGENT_STATE,
   byPrompt,
@@ -117,6 +117,39 @@ test.each([1, 2])(
     expect(next.sessions().map(({ id }) => id)).toEqual([last.sessionId]);
   },
 );
+
+test.each([
+  ["2030-03-09", ["03-09T06:30", "03-09T07:30", "03-10T06:30", "03-10T07:30", "03-11T05:30"]],
+  ["2030-11-02", ["11-02T05:30", "11-02T06:30", "11-03T05:30", "11-03T07:30", "11-04T06:30"]],
+])("from %s, night jobs keep their zone through a clock change and a journey", async (day, due) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const slots = due.map((time) => Date.parse(`2030-${time}Z`));
+  let rig = await start(slots[0] - HOUR);
+  const { files, store } = rig;
+  for (const time of ["01:30", "02:30"]) {
+    const fields = { start_at: `${day}T${time}`, timezone: "America/New_York" };
+    await rig.save(fields, { ...ADDRESS, name: `at-${time.slice(0, 2)}` });
+  }
+  await rig.view();
+
+  for (const [index, slot] of slots.entries()) {
+    vi.stubEnv("TZ", index % 2 ? "Asia/Tokyo" : "Europe/London");
+    rig = await start(slot + MINUTE, { files, store, script: () => "Done." });
+    await rig.view();
+    await rig.settled();
+  }
+  expect(rig.sessions().map((one) => Number(one.lastCommandId.split("/").pop()))).toEqual(slots);
+});
+
+test("a file saved by Notepad reads as a clean one does", async () => {
+  const rig = await start(START, { ports: { rootPath: "/data" } });
+  await rig.files.write(FILE, encodeText(TOML));
+  const { fields, next } = await rig.view();
+  for (const encoding of ["utf8", "utf16le"]) {
+    await rig.files.write(FILE, Buffer.from(`\uFEFF${TOML.replaceAll("\n", "\r\n")}`, encoding));
+    expect(await rig.view()).toMatchObject({ status: "active", fields, next });
+  }
+});
 
 test("slots from before it was on do not run, and one more than a day late is skipped", async () => {
   const rig = await start(START + 5 * HOUR);
