@@ -12,7 +12,6 @@ async function expectFile(page: Page, name: string, text: string): Promise<void>
   await files.show();
   await files.open(name);
   await expect(files.editor).toContainText(text);
-  //shot(page, "files")
   await page.getByRole("button", { name: "Close panel" }).last().click();
 }
 
@@ -24,7 +23,6 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
   page,
   runner,
 }) => {
-  test.setTimeout(150_000);
   const phone = new ChatScreen(await openProfile({ viewport: { width: 375, height: 720 } }));
   const [first, second] = [gate(), gate()];
   model.enqueue({ ...exec("echo apples > list.txt"), gate: first });
@@ -44,14 +42,11 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await chat.message.fill("/runner");
     await chat.button("Send").click();
     await page.getByRole("checkbox", { name: "Let Phone use the runner too" }).check();
-    //shot(page, "dialog")
     await chat.button("Hand over").click();
     await expect(chat.button("Cancel the move")).toBeVisible();
-    //shot(page, "pending")
     first.release();
     await runner.prints(/was handed over to this runner/);
     await expect(homeOf(page)).toContainText("Running on");
-    //shot(page, "running")
   });
   const address = page.url();
   await page.close();
@@ -63,18 +58,15 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await runner.stop("SIGKILL");
     await phone.page.goto(address);
     await expect(homeOf(phone.page)).toContainText("is away");
-    //shot(phone.page, "away")
     await runner.start();
   });
 
   await test.step("the phone approves, and has the answer and the files", async () => {
     await expect(homeOf(phone.page)).toContainText("Running on");
     await expect(phone.approval).toContainText("sort -r");
-    //shot(phone.page, "asks")
     await phone.button("Allow").click();
     await expect(phone.transcript).toContainText("The list is sorted.");
     await runner.prints(/has ended its task: completed/);
-    //shot(phone.page, "done")
     await expectFile(phone.page, "sorted.txt", "pears");
   });
 
@@ -84,7 +76,6 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await expect(laptop.transcript).toContainText("The list is sorted.");
     await expectFile(laptop.page, "sorted.txt", "apples");
     await laptop.button("Take back").click();
-    //shot(laptop.page, "takeback")
     await laptop.page.getByRole("dialog").getByRole("button", { name: "Take back" }).click();
     await expect(homeOf(laptop.page)).toBeHidden();
     await runner.prints(/was taken back/);
@@ -96,7 +87,5 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     expect(model.requests.at(-1).messages.at(-1).text).toContain("pears\napples");
     await expect(phone.transcript).toContainText("It starts with pears.");
     await expect(homeOf(phone.page)).toContainText("Runs on Laptop");
-    //shot(laptop.page, "back")
-    //shot(phone.page, "back")
   });
 });

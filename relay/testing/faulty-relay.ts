@@ -59,6 +59,8 @@ export async function startFaultyRelay() {
     for (const socket of [client, upstream]) socket.on("error", () => {});
 
     client.on("message", (message: Buffer) => {
+      // A client that is cut while it waits for the relay still gives up what it had sent.
+      if (upstream.readyState === WebSocket.CONNECTING) return;
       faulty.seen.push(Buffer.from(message));
       for (const { due, wake } of counting) if (faulty.seen.length >= due) wake();
       const fault = message[0] === Kind.data && !held ? faulty.choose(message) : undefined;

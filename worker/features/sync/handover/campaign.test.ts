@@ -8,7 +8,7 @@ import { type Household, recordsOnDisk, startHousehold } from "./testing/househo
 /** `HANDOVER_ROUNDS=60` is a longer campaign. */
 const ROUNDS = Number(process.env.HANDOVER_ROUNDS ?? 4);
 /** About as many messages as the relay carries for one way. A cut that is not due by then comes last. */
-const MESSAGES = { there: 120, back: 60 };
+const MESSAGES = { there: 90, back: 30 };
 /** The session is at work throughout, and at this pace its trace stays short. */
 const STEP_MS = 40;
 
@@ -59,14 +59,15 @@ test.for(Array.from({ length: ROUNDS }, (_, round) => round))(
       const step = messages.filter(({ role }) => role === "tool").length;
       return isOver ? "Done." : { calls: [home.mark(`step${step}`)] };
     });
-    const { laptop, machine } = home;
+    const { laptop } = home;
     await laptop.submit("session.start", { text: "Count" });
 
     await cutDuring(home, KINDS[seed % 4], random() * MESSAGES.there, () =>
       complete(
         home,
         () => home.handOver({ approval_mode: "allow-all" }),
-        () => machine.news.includes("arrived") && !!laptop.summary().elsewhere,
+        // Not by the runner's news, which a stop at the moment of arrival swallows.
+        () => laptop.summary().home?.epoch === 2 && !laptop.summary().home.arriving,
       ),
     );
     const before = home.marks().length;
