@@ -14,6 +14,7 @@ import { createVariables } from "../../node/variables.ts";
 import { sendWeb } from "../../node/web-request.ts";
 import type { Machine } from "../methods/index.ts";
 import { Charter } from "./charter.ts";
+import { closable } from "./closable-files.ts";
 import { newsOf, type WorkNews } from "./news.ts";
 import { ownRunner } from "./own-runner.ts";
 
@@ -22,6 +23,13 @@ export interface Lodging {
   /** The runner's own, by which its devices know it in a space too. */
   secretKey: Uint8Array;
   report: WorkNews;
+}
+
+interface Holdings {
+  root: string;
+  closing: AbortController;
+  store: SharedTraceStore;
+  files: ReturnType<typeof closable>;
 }
 
 /** The engine that a runner keeps for one space, on a root that holds nothing else. */
@@ -34,7 +42,7 @@ export class Resident {
     readonly client: Client,
     readonly charter: Charter,
     private readonly lodging: Lodging,
-    private readonly own: { root: string; closing: AbortController; store: SharedTraceStore },
+    private readonly own: Holdings,
   ) {}
 
   static async start(folder: string, lodging: Lodging): Promise<Resident> {
@@ -45,10 +53,11 @@ export class Resident {
     const charter = await Charter.load(join(folder, "charter.json"));
     await hideKeys(root, machine);
     const [closing, store] = [new AbortController(), new SharedTraceStore(root)];
+    const files = closable(createConfinedRoot(root));
     // With no `rootPath`, nothing on this disk counts as the person's own edit: sync writes it.
     const client = await startEngine({
       store,
-      files: createConfinedRoot(root),
+      files,
       openRuntime() {
         throw new FloeError("no_runtime", "Only the runner's own shell works here.");
       },
@@ -64,7 +73,7 @@ export class Resident {
       variables: createVariables([machine.home.root]),
       featureList: HEADLESS_FEATURES,
     });
-    const resident = new Resident(client, charter, lodging, { root, closing, store });
+    const resident = new Resident(client, charter, lodging, { root, closing, store, files });
     client.subscribe({ name: "app" }, (event) => resident.#hear(event));
     client.subscribe({ name: "sync" }, ({ space }) => {
       if (space?.state === "removed") void resident.#stop([...resident.#sessions.keys()]);
@@ -94,10 +103,11 @@ export class Resident {
   }
 
   /** The store goes first, so that open tasks stay open for the next start. */
-  close(): void {
+  async close(): Promise<void> {
     this.own.closing.abort();
     this.own.store.close();
     void this.#stop([...this.#sessions.keys()]);
+    await this.own.files.close();
   }
 
   async #stop(ids: string[]): Promise<void> {
