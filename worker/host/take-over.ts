@@ -39,13 +39,24 @@ export async function takeOver(services: Services, session: LiveSession): Promis
   const [old] = await journal.read(journal.summary.segmentStart, journal.summary.segmentStart + 1);
   const records = await repeatableRecords(journal);
   const hasMoved = journal.summary.hasForeignPrompt === "moved";
+  const note = hasMoved ? [MOVED, ...newsOfArrival(records)].join("\n\n") : NOTE;
   const opening = placeForNote(records, journal.summary.task?.turns);
   // Where requests do not name their model, the segment says whose reasoning it holds.
   const { provider, model_id } = old?.type === "session_meta" ? old.payload : meta;
   journal.append({ ...meta, provider, model_id });
   journal.appendCopies(records.slice(0, opening), "kept");
-  journal.append(userMessage(hasMoved ? MOVED : NOTE, "harness"));
+  journal.append(userMessage(note, "harness"));
   journal.appendCopies(records.slice(opening), "kept");
+}
+
+/** What sync has said about the files since the session settled here. */
+function newsOfArrival(records: TraceRecord[]): string[] {
+  const events = records.flatMap(({ type, payload }) => (type === "event_msg" ? [payload] : []));
+  return events
+    .slice(events.findLastIndex(({ type }) => type === "home_settled"))
+    .flatMap((one) =>
+      one.type === "extension_notice" && one.source === "sync" ? one.message : [],
+    );
 }
 
 /** A task that came along is told after its last turn, but never between a call and its result. */

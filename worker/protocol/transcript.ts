@@ -31,6 +31,8 @@ export class Transcript {
   #parts = new Map<number, ProseItem | ToolItem>();
   #storedParts = 0;
   #opensTask = false;
+  /** A task that goes on at its new home was not interrupted. */
+  #hasJustMoved = false;
   #said?: UserItem;
   #retry?: RetryItem;
   #compaction?: CompactionItem;
@@ -109,7 +111,7 @@ export class Transcript {
         }
         return this.#put({ kind: "undo", id, from: event.from });
       case "request_begin":
-        this.#opensTask = false;
+        this.#opensTask = this.#hasJustMoved = false;
         this.#replyId = id;
         this.#parts.clear();
         this.#storedParts = 0;
@@ -138,8 +140,11 @@ export class Transcript {
         if (this.#compaction) this.#put({ ...this.#compaction, end: event });
         this.#compaction = undefined;
         return;
+      case "home_settled":
+        this.#hasJustMoved = true;
+        return;
       case "task_resumed":
-        return this.#notify(id, "resumed");
+        return this.#hasJustMoved ? undefined : this.#notify(id, "resumed");
       case "extension_notice":
         return this.#notify(id, event.source, event.message);
       case "repetition_warning":

@@ -77,6 +77,32 @@ test("a subagent and its open question move too, and survive a restart of the ru
   expect(told(home.model.requests.at(-1))).toContain("Child done.");
 });
 
+test("files that stay behind are named, kept, and do not cost an open question", async () => {
+  const home = await startHousehold();
+  const { laptop, model } = home;
+  const long = "長".repeat(90);
+  const texts = { ".gitignore": ".env", ".env": "A=1", [long]: "x", 'a "b"/-é': "y" };
+  model.enqueue({ calls: [{ ...run("ls -A; ln -s .gitignore link"), id: "asked" }] }, "Listed.");
+  const { workspace } = await laptop.submit("session.create", { approval_mode: "read-only" });
+  for (const [path, text] of Object.entries(texts)) {
+    await laptop.files.write(`${workspace}/${path}`, Buffer.from(text));
+  }
+  await laptop.command("session.send", { text: "List" });
+  await until(() => laptop.summary().task?.state === "awaiting_approval");
+  await home.handOver();
+  await home.heard("waits");
+  await until(() => laptop.summary().elsewhere);
+  await laptop.allow("asked");
+  await home.heard("ended");
+  expect(told(model.requests[1])).toContain(`too long a name:\n".env"\n"${long}"`);
+  expect(model.requests[1].messages.at(-1).text).toContain('.gitignore\na "b"');
+
+  await laptop.command("handover.takeBack");
+  await until(laptop.isHome);
+  expect(await laptop.texts()).toMatchObject(texts);
+  expect((await laptop.records()).at(-1).payload.message).toMatch(/stayed[^]*:\n"link"$/);
+});
+
 test("a move that waits can be called off, and is refused without a key or the right", async () => {
   const home = await startHousehold();
   const { laptop, model, machine } = home;

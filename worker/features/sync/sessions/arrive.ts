@@ -5,7 +5,6 @@ import type { Version } from "../../../protocol/checkpoints.ts";
 import { digestOf } from "../../../protocol/digest.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { listPaths } from "../../../protocol/markers.ts";
-import { userMessage } from "../../../protocol/messages.ts";
 import { runnerIdOf } from "../../../protocol/runner-runtime.ts";
 import type { SessionSummary } from "../../../protocol/summary.ts";
 import type { FileHistory } from "../../../state/instalments/file-history.ts";
@@ -54,21 +53,28 @@ export async function arrive(
   const beside = await mergeInto(host.files, workspace, base, history.workspace);
   const local = await openOwnRuntime(host, summary, workspace).checkpoints?.take();
   const checkpoints = local === undefined ? undefined : { carried: history.latest + 1, local };
+  const stayed = [...history.workspace].flatMap(([path, { kind }]) =>
+    kind === "unkept" && author !== device ? [path] : [],
+  );
   const settled = { type: "home_settled", workspace, runtime, checkpoints } as const;
   await host.sessions.homes.takeUp(id, settled, [
     ...tell(chain.head.filesProblem && `Not all files came along. ${chain.head.filesProblem}`),
+    ...tell(stayed.length > 0 && `${STAYED}\n${listPaths(stayed)}`),
     ...tell(beside.length > 0 && `${CONFLICT}\n${listPaths(beside)}`),
   ]);
 }
 
+const STAYED =
+  "These stayed on the other device, so here they are missing or out of date. Each is ignored " +
+  "by git, a link, over 16 MiB, or has too long a name:";
 const CONFLICT =
   "Some files were also changed on this device. They were left as they are, " +
   "and this conversation's versions stand beside them:";
 
-/** Both the person and the model need to know. */
+/** The model hears it with the news of the move: a message here would end an open question. */
 function tell(message: string | false | undefined): Entry[] {
   if (!message) return [];
-  return [{ type: "extension_notice", source: "sync", message }, userMessage(message, "harness")];
+  return [{ type: "extension_notice", source: "sync", message }];
 }
 
 /** It goes back to the folder that it left. Otherwise it gets one that no other conversation uses. */

@@ -40,4 +40,6 @@ export async function moveHome(
   // If this fails, the next round of sync makes the instalment, and shows the problem.
   await seal().catch(() => {});
   sync.changed(COLLECTION);
+  // Nobody works on it until this arrives, and the tab may be about to close.
+  sync.space?.flush().catch(() => {});
 }

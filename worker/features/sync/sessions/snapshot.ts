@@ -9,8 +9,10 @@ import {
 import { FloeError } from "../../../protocol/failure.ts";
 import { baseRules, withRules } from "../../../protocol/ignore-rules.ts";
 import { inGroups } from "../../../protocol/in-groups.ts";
+import { nameOf } from "../../../protocol/paths.ts";
 import type { Step, Tree } from "../../../state/instalments/format.ts";
 import { changesBetween } from "../../../state/instalments/trees.ts";
+import { encodeText } from "../../../state/text.ts";
 import type { Contents } from "./contents.ts";
 
 const MIB = 1024 ** 2;
@@ -18,6 +20,8 @@ const MIB = 1024 ** 2;
 export const LIMITS = { entries: 10_000, bytes: 64 * MIB, fileBytes: 16 * MIB };
 
 export const UNKEPT = { kind: "unkept" } as const;
+/** The longest name that a disk takes. A browser counts characters, and so takes longer ones. */
+const NAME_BYTES = 255;
 const IGNORE_FILE = /(?<=^|\/)\.gitignore$/;
 
 /**
@@ -85,7 +89,8 @@ async function travelling(present: Map<string, Version>, store: Checkpoints): Pr
     const folder = foldersAbove(path).at(-1);
     if (folder !== undefined && tree.get(folder)?.kind !== "directory") continue;
     const isFolder = version.kind === "directory";
-    if (!IGNORE_FILE.test(path) && rules.ignores(isFolder ? `${path}/` : path)) {
+    const isIgnored = !IGNORE_FILE.test(path) && rules.ignores(isFolder ? `${path}/` : path);
+    if (isIgnored || encodeText(nameOf(path)).length > NAME_BYTES) {
       tree.set(path, UNKEPT);
     } else if (isFolder) {
       tree.set(path, version);
