@@ -49,7 +49,8 @@ export default function HandoverDialog(props: { errand: Errand }): JSX.Element {
     return known?.ok && !obstacle() ? known.value : undefined;
   }
 
-  const title = (): string => (props.errand.sessionId ? say.continue : say.equip.title);
+  const title = (): string =>
+    (props.errand.sessionId ?? props.errand.schedule) ? say.continue : say.equip.title;
 
   return (
     <Show when={facts() && devices.runners}>

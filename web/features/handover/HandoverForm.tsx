@@ -8,6 +8,7 @@ import { APPROVAL_MODES, type ApprovalMode } from "../../../worker/protocol/sett
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
+import { Callout } from "../../ui/Callout.tsx";
 import { Field, Select } from "../../ui/Field.tsx";
 import { FormDialog } from "../../ui/FormDialog.tsx";
 import { suggestDeviceName } from "../devices/device-name.ts";
@@ -38,6 +39,7 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
   const runner = (): RunnerView | undefined =>
     props.runners.find(({ id }) => id === picked()) ?? props.runners[0];
   const runnerId = createMemo(() => runner()?.id ?? "");
+  const state = createMemo(() => runner()?.status.state);
   const [mode, setMode] = createSignal(untrack(firstMode));
   const [chosen, setChosen] = createSignal(untrack(firstChoices));
   const [strangers, setStrangers] = createSignal<Stranger[]>([]);
@@ -50,18 +52,28 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
   }
 
   function firstChoices(): Chosen {
-    const approves = props.facts.luggage.runnables.filter((one) =>
-      props.errand.approves?.some(({ kind, key }) => kind === one.kind && key === one.key),
+    const { sessionId, approves: wanted = [] } = props.errand;
+    // A schedule follows the conversation that it continues, and would stop there unapproved.
+    const approves = props.facts.luggage.runnables.filter(
+      (one) =>
+        wanted.some(({ kind, key }) => kind === one.kind && key === one.key) ||
+        (one.kind === "schedules" && one.content.includes(`"session_id":"${sessionId}"`)),
     );
     return { sendsKey: false, sendsVault: false, approves, introduces: [] };
   }
 
-  // A runner that is away is reported when the form is sent.
   createEffect(() => {
+    if (state() !== "online") return;
     void client
       .query("handover.strangers", { runner: runnerId() })
       .then((result) => setStrangers(result.ok ? result.value : []));
   });
+
+  function purpose(name: string): string {
+    const { schedule } = props.errand;
+    if (schedule) return say.schedule.text(schedule, name);
+    return session() ? say.text(name) : say.equip.text(name);
+  }
 
   function notes(): string[] {
     const { task, jobs } = session() ?? {};
@@ -71,6 +83,7 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
     return [
       task && (task.state === "awaiting_approval" ? say.notes.question : say.notes.step),
       session() && (hasFolder() ? say.notes.sameFolder : `${say.notes.newFolder} ${shell}`),
+      session() && !hasFolder() ? say.notes.leftOut : undefined,
       jobs && say.notes.jobs,
       isMember ? undefined : say.notes.holds,
       members.length === 0 ? say.notes.newSpace(runner()?.relay ?? "") : undefined,
@@ -93,11 +106,11 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
   return (
     <FormDialog
       title={props.title}
-      submitLabel={session() ? say.confirm : say.equip.confirm}
+      submitLabel={(session() ?? props.errand.schedule) ? say.confirm : say.equip.confirm}
       submit={submit}
       onClose={() => finishErrand(member)}
     >
-      <p>{(session() ? say.text : say.equip.text)(runner()?.name ?? "")}</p>
+      <p>{purpose(runner()?.name ?? "")}</p>
       <Show when={props.runners.length > 1}>
         <Field label={say.runner}>
           {(control) => (
@@ -106,6 +119,9 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
             </Select>
           )}
         </Field>
+      </Show>
+      <Show when={state() === "offline"}>
+        <Callout tone="warning">{say.away(runner()?.name ?? "")}</Callout>
       </Show>
       <Show when={notes().length > 0}>
         <ul class={styles.notes}>

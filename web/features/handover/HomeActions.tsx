@@ -2,6 +2,7 @@ import GitBranch from "lucide-solid/icons/git-branch";
 import KeyRound from "lucide-solid/icons/key-round";
 import { createSignal, type JSX, lazy, onCleanup, Show, Suspense } from "solid-js";
 import { isSameModel } from "../../../worker/protocol/model.ts";
+import { runnerIdOf } from "../../../worker/protocol/runner-runtime.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { Draft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
@@ -55,11 +56,12 @@ function TakeBack(props: { session: SessionSummary; home: Home }): JSX.Element {
   const label = (): string => (isRunner() ? say.fromRunner : say.fromBrowser);
 
   function notes(): string {
-    const { task, jobs, settings } = props.session;
+    const { task, jobs, settings, runtime } = props.session;
     const model = models.list()?.find((one) => isSameModel(one, settings.model));
     const lacksKey = model && !model.maskedKey && !model.runner;
     return [
       task && t.handover.notes.step,
+      runnerIdOf(runtime) === undefined && t.handover.notes.leftOut,
       jobs && t.handover.notes.jobs,
       lacksKey && t.elsewhere.fork.noKey(model.name),
     ]

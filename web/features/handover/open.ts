@@ -12,6 +12,8 @@ export interface Errand {
   sessionId?: string;
   /** The member that it is about, if that is settled. */
   member?: string;
+  /** The name of the schedule that moves once the runner is ready. */
+  schedule?: string;
   /** Ticked at first. */
   approves?: Pick<RunnableView, "kind" | "key">[];
   /** Is given the runner's id as a member, if it was only made ready. */

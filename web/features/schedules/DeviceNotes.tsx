@@ -61,7 +61,7 @@ export function DeviceNotes(props: {
                 }
               >
                 {action(t.schedules.approve, () =>
-                  approveOnRunner(props.schedule, props.device.id),
+                  approveOnRunner(props.schedule, { member: props.device.id }),
                 )}
               </Show>
             }

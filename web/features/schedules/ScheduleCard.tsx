@@ -6,7 +6,7 @@ import Play from "lucide-solid/icons/play";
 import Server from "lucide-solid/icons/server";
 import Trash from "lucide-solid/icons/trash";
 import Zap from "lucide-solid/icons/zap";
-import { Show, type JSX } from "solid-js";
+import { createSignal, Show, type JSX } from "solid-js";
 import type { ScheduleDevice, ScheduleView } from "../../../worker/protocol/client/schedules.ts";
 import { useEngine } from "../../client/engine.ts";
 import type { Workspaces } from "../../client/workspaces.ts";
@@ -14,11 +14,13 @@ import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
+import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { revealHidden } from "../../ui/plain-text.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { continueOnRunner } from "../handover/open.ts";
 import { DeviceNotes } from "./DeviceNotes.tsx";
-import { moveHere, moveToRunner } from "./moving.ts";
+import { moveHere, moveToRunner, moveWithFiles } from "./moving.ts";
 import styles from "./Schedules.module.css";
 import { completed, formatTime, rhythmOf } from "./wording.ts";
 
@@ -40,8 +42,9 @@ interface CardProps {
 
 export function ScheduleCard(props: CardProps): JSX.Element {
   const text = t.schedules;
-  const { client } = useEngine();
+  const { client, sessions } = useEngine();
   const navigate = useNavigate();
+  const [isBinding, setBinding] = createSignal(false);
 
   const elsewhere = (): ScheduleDevice | undefined =>
     props.schedule.device?.isSelf === false ? props.schedule.device : undefined;
@@ -60,17 +63,25 @@ export function ScheduleCard(props: CardProps): JSX.Element {
   }
 
   /** One that continues a conversation moves with that. */
+  function leave(): void {
+    const { session_id, workspace } = props.schedule.fields;
+    const session = sessions.get(session_id ?? "");
+    if (session) continueOnRunner(session);
+    else if (workspace) setBinding(true);
+    else void moveToRunner(client, props.schedule);
+  }
+
   function moves(): MenuItem[] {
     const schedule = props.schedule;
-    if (schedule.fields.session_id || schedule.device?.canMove === false) return [];
+    const { session_id } = schedule.fields;
+    if (schedule.device?.canMove === false || (session_id && !sessions.get(session_id))) return [];
     const { runHere, toRunner } = text.device;
     const here = { label: runHere, icon: Laptop, onSelect: () => void moveHere(client, schedule) };
-    const away = {
-      label: toRunner,
-      icon: Server,
-      onSelect: () => void moveToRunner(client, schedule),
-    };
-    return [...(elsewhere() ? [here] : []), ...(schedule.device?.kind === "runner" ? [] : [away])];
+    const away = { label: toRunner, icon: Server, onSelect: leave };
+    return [
+      ...(elsewhere() && !session_id ? [here] : []),
+      ...(schedule.device?.kind === "runner" ? [] : [away]),
+    ];
   }
 
   function actions(): MenuItem[] {
@@ -130,6 +141,18 @@ export function ScheduleCard(props: CardProps): JSX.Element {
         >
           {text.unapproved}
         </Callout>
+      </Show>
+      <Show when={isBinding() && props.schedule.fields.workspace}>
+        {(folder) => (
+          <ConfirmDialog
+            title={t.handover.schedule.bindTitle}
+            confirmLabel={t.handover.schedule.bind}
+            onConfirm={() => void moveWithFiles(client, props.schedule)}
+            onClose={() => setBinding(false)}
+          >
+            {t.handover.schedule.bindText(props.workspaces.nameOf(folder()) ?? folder())}
+          </ConfirmDialog>
+        )}
       </Show>
     </li>
   );

@@ -1,27 +1,44 @@
 // Moves a schedule to another device.
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import type { ScheduleView } from "../../../worker/protocol/client/schedules.ts";
+import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { project } from "../../client/project.ts";
-import { toastFailure } from "../../ui/toast.ts";
-import { equipRunner } from "../handover/open.ts";
+import { toast, toastFailure } from "../../ui/toast.ts";
+import { continueOnRunner, equipRunner, type Errand } from "../handover/open.ts";
 import { completed } from "./wording.ts";
 
 /** Gives the runner the schedule's model and its approval, and resolves to the runner's id. */
 export function approveOnRunner(
   { agentId, name, fields: { provider, model_id } }: ScheduleView,
-  member?: string,
+  purpose: Pick<Errand, "member" | "schedule">,
 ): Promise<string | undefined> {
   return equipRunner({
     agent: { projectId: project(), agentId },
     model: provider && model_id ? { provider, model_id } : undefined,
     approves: [{ kind: "schedules", key: `${agentId}/${name}` }],
-    member,
+    ...purpose,
   });
 }
 
 export async function moveToRunner(client: Client, schedule: ScheduleView): Promise<void> {
-  const to = await approveOnRunner(schedule);
+  const to = await approveOnRunner(schedule, { schedule: schedule.name });
   if (to) await moveTo(client, schedule, to);
+}
+
+/** Only a conversation takes files along, so a schedule that has a workspace gets one there. */
+export async function moveWithFiles(client: Client, schedule: ScheduleView): Promise<void> {
+  const { agentId, name } = schedule;
+  const { workspace, provider, model_id, ...rest } = completed(schedule.fields);
+  const model = provider && model_id ? { provider, model_id } : undefined;
+  const bound = await attempt(async () => {
+    const session = unwrap(await client.submit("session.create", { agentId, workspace, model }));
+    unwrap(await client.submit("session.update", { sessionId: session.id, title: name }));
+    const fields = { ...rest, session_id: session.id };
+    unwrap(await client.submit("schedule.save", { agentId, name, fields }));
+    return session;
+  });
+  if (bound.ok) continueOnRunner(bound.value);
+  else toast(bound.error.message, { tone: "danger" });
 }
 
 export async function moveTo(

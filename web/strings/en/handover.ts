@@ -12,12 +12,15 @@ export const handover = {
     "This takes a runner. Start “floe pair” on a computer, and open the link that it prints.",
   noFittingRunner:
     "No other runner can take this. It has to be paired with this device, with the right to a shell. A conversation in a runner's own folder can go only to that runner.",
+  away: (runner: string): string =>
+    `${runner} cannot be reached just now. Check that “floe pair” is running there.`,
   stillMoving: "This device is up to date. The move ends once both devices have synced.",
   notes: {
     step: "The agent finishes its present step first.",
     question: "The open question is asked again there.",
     sameFolder: "It stays in the same folder.",
     newFolder: "Its files go to a folder of the runner's.",
+    leftOut: "Files over 16 MiB, links, .git and what git ignores stay behind.",
     unconfined: "Commands then run in a real shell, as you.",
     confined: "Commands then run in a real shell, confined to that and the shared folders.",
     jobs: "Its background jobs are stopped, and the agent is told.",
@@ -36,6 +39,14 @@ export const handover = {
     schedules: (name: string): string => `Allow the schedule ${name} there`,
     file: (path: string): string => `Allow ${path} there`,
     introduce: (name: string): string => `Let ${name} use the runner too`,
+  },
+  schedule: {
+    text: (schedule: string, runner: string): string =>
+      `“${schedule}” then runs on ${runner}, with every tab closed. Each run asks before it edits a file or runs a command.`,
+    bindTitle: "Move its files too?",
+    bindText: (workspace: string): string =>
+      `Files move with a conversation. So from now on, each run continues one new conversation in ${workspace}, and you hand that over next.`,
+    bind: "Continue",
   },
   equip: {
     title: "Keys and approvals on the runner",
