@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { confinedRuntimes } from "../../runner/node/confined-runtime.ts";
+import { temporaryFolder } from "../../runner/node/testing/folder.ts";
 import { AGENT_STATE, calling, canConfine, running, setUpMachine } from "./machine.ts";
 
 test.skipIf(!canConfine)("--confine keeps a run and a chat inside the workspace", async () => {
@@ -32,3 +34,23 @@ test.skipIf(!canConfine)("--confine is refused in a folder that holds the data r
     stderr: expect.stringContaining("holds Floe's own data"),
   });
 });
+
+test.skipIf(!canConfine)(
+  "a confined command has jobs only if it left something running",
+  async () => {
+    const [root, cwd] = [temporaryFolder(), temporaryFolder()];
+    const runtime = confinedRuntimes(root)(
+      { workspace: cwd, agentState: cwd, scratchpad: cwd },
+      {},
+    );
+    async function leavesJobs(line: string) {
+      const started = runtime.start({ line, cwd }, () => {});
+      await started.exited;
+      return started.jobs !== undefined;
+    }
+    const lines = [...Array(20).fill("true"), "sleep 1000 &", "setsid sleep 1000 &"];
+    const found = await Promise.all(lines.map(leavesJobs));
+    await runtime.endAll();
+    expect(found).toEqual(lines.map((line) => line !== "true"));
+  },
+);

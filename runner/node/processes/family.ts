@@ -23,6 +23,22 @@ export class Family {
     return this.#witness !== undefined;
   }
 
+  /** Bubblewrap's init process outlives a command for a moment. Without a child, it is no job. */
+  get hasJobs(): boolean {
+    if (!this.isAlive) return false;
+    const witness = this.#witness === undefined ? undefined : statusOf(this.#witness);
+    if (process.platform !== "linux" || (witness && witness.program !== "bwrap")) return true;
+    const all = everyProcess().flatMap((pid) => {
+      const status = statusOf(pid);
+      return status && !status.hasEnded ? { pid, ...status } : [];
+    });
+    return all.some(
+      ({ pid, session, program }) =>
+        session === this.leader &&
+        (program !== "bwrap" || all.some(({ parent }) => parent === pid)),
+    );
+  }
+
   signal(signal: NodeJS.Signals): void {
     const others = process.platform === "linux" ? everyProcess() : [];
     for (const group of new Set([this.leader, ...others.map((pid) => this.#groupOf(pid))])) {

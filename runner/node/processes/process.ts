@@ -89,7 +89,7 @@ class LocalProcess implements Process {
       );
     }).then(async (code) => {
       if (this.#killing) await this.#outliveFamily();
-      else if (this.#family?.isAlive) this.jobs = this.#outliveFamily();
+      else if (this.#family?.hasJobs) this.jobs = this.#outliveFamily();
       else this.#forgetFamily();
       await drainPipes();
       return code;

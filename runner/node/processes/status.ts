@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 
 export interface ProcessStatus {
+  program: string;
   /** It is a zombie, which in a container without an init may stay for ever. */
   hasEnded: boolean;
+  parent: number;
   group: number;
   session: number;
   /** In clock ticks since the machine started. */
@@ -13,12 +15,19 @@ export interface ProcessStatus {
 export function statusOf(pid: number): ProcessStatus | undefined {
   try {
     // The fields follow the program's name, which may itself hold spaces and brackets.
-    const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
-      .replace(/^.*\) /s, "")
-      .split(" ");
-    const [state, , group, session] = fields;
+    const [, program = "", rest = ""] =
+      /\((.*)\) (.*)/s.exec(readFileSync(`/proc/${pid}/stat`, "utf8")) ?? [];
+    const fields = rest.split(" ");
+    const [state, parent, group, session] = fields;
     const start = fields[19] ?? "";
-    return { hasEnded: state === "Z", group: Number(group), session: Number(session), start };
+    return {
+      program,
+      hasEnded: state === "Z",
+      parent: Number(parent),
+      group: Number(group),
+      session: Number(session),
+      start,
+    };
   } catch {
     return undefined;
   }
