@@ -13,8 +13,11 @@ import { agentShelf, skillsDirectory } from "./shelves.ts";
 /** While it is there the library is not given again, so what was uninstalled stays away. */
 const STOCKED = ".stocked";
 
+/** Parsed once, since it never changes. */
+let library: Pack[] | undefined;
+
 export async function libraryPacks(names?: string[]): Promise<Pack[]> {
-  const { packs } = findPacks((await import("./library.ts")).LIBRARY);
+  const packs = (library ??= findPacks((await import("./library.ts")).LIBRARY).packs);
   return (names ?? packs.map(({ skill }) => skill.name)).map((name) => {
     const pack = packs.find(({ skill }) => skill.name === name);
     if (pack) return pack;

@@ -296,7 +296,6 @@ test("a file over the limit stays, and a workspace over it is named while the re
 
 test("an instalment in a home's name is refused unless that home signed it", async () => {
   const apply = vi.spyOn(Conversations.prototype, "apply");
-  onTestFinished(() => apply.mockRestore());
   const {
     devices: [a, b],
     settle,

@@ -5,6 +5,7 @@ import { createBrowserFiles } from "../../../browser/files.ts";
 import type { FeatureHost } from "../../../feature.ts";
 import { FEATURES } from "../../../host/features.ts";
 import { MOUNTED_GROUND, mountGround } from "../../../state/mounts.ts";
+import { skills } from "../../skills/index.ts";
 import { titles } from "../../titles/index.ts";
 import type { DeviceOptions } from "./space-rig.ts";
 
@@ -28,7 +29,8 @@ export async function browser(more: DeviceOptions = {}) {
   };
   const seen: { host?: FeatureHost } = {};
   const featureList = [
-    ...FEATURES.filter((one) => one !== titles),
+    // Syncing the library of skills through IndexedDB would cost more than the test does.
+    ...FEATURES.filter((one) => one !== titles && one !== skills),
     (host) => ((seen.host = host), {}),
   ];
   return {
