@@ -1,5 +1,8 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { gate } from "./model/server.ts";
-import { expect, test } from "./support/chat.ts";
+import { expect, offlineTest, test } from "./support/chat.ts";
+import { savedForOffline } from "./support/offline-copy.ts";
 
 const HOSTILE = `<script>document.title = "taken"</script>
 <img src="https://outside.example/a.png" onerror="document.title = 'taken'">
@@ -52,6 +55,64 @@ test("Markdown has tables, task lists and highlighted code that can be copied", 
   await expect(chat.button("Copied")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(code);
 });
+
+offlineTest(
+  "maths and diagrams are drawn once whole, load nothing, and work offline",
+  async ({ app, chat, context, model, page }) => {
+    const asked: string[] = [];
+    const witness = createServer((request, response) =>
+      response.end(String(asked.push(request.url))),
+    );
+    await once(witness.listen(0, "127.0.0.1").unref(), "listening");
+    const bait = `http://127.0.0.1:${witness.address().port}/a.png`;
+    const diagram = (source: string) => `\`\`\`mermaid\n${source}\n\`\`\`\n\n`;
+    const start = String.raw`From $5 to $10, \(x^2\) and $\oops$ and $\includegraphics{${bait}}$.
+
+$$\sqrt{2}$$
+
+${diagram("graph LR\naccTitle: Two steps\nA --> B")}${"```"}mermaid
+graph LR
+C --> D`;
+    const rest = `["<img src='${bait}' onerror='fetch(src)'>"]\n\`\`\`\n\n${diagram("graph LR\nA --> [[")}End.`;
+    const held = gate();
+    model.enqueue({ text: start + rest, chunkSize: start.length, gate: held, after: 1 });
+    const formulas = chat.transcript.locator("math annotation");
+    const pictures = chat.transcript.locator("img");
+    const picture = chat.transcript.getByRole("img", { name: "Two steps" });
+
+    await chat.send("Go");
+    await expect(formulas).toContainText(["x^2", "includegraphics", "\\sqrt{2}"]);
+    await expect(chat.transcript).toContainText("From $5 to $10");
+    await expect(page.getByTitle("Undefined control sequence")).toHaveText("$\\oops$");
+    await expect(picture).toBeVisible();
+    await expect(page.getByText("C --> D")).toBeVisible();
+    await expect(pictures).toHaveCount(1);
+    held.release();
+    await expect(chat.transcript).toContainText("could not be drawnParse error on line 2");
+    await expect(pictures).toHaveCount(2);
+
+    const light = await picture.getAttribute("src");
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expect(picture).not.toHaveAttribute("src", light);
+    await chat.button("Show source").first().click();
+    await expect(page.getByText("A --> B")).toBeVisible();
+    await expect(picture).toHaveCount(0);
+
+    await savedForOffline(page);
+    await app.stop();
+    await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+    await page.reload();
+    await expect(formulas).toHaveCount(3);
+    await expect(pictures).toHaveCount(2);
+    // Each of these rejects if its file is missing, malformed or against the policy.
+    await pictures.evaluateAll((all) => Promise.all(all.map((image) => image.decode())));
+    expect(
+      await page.evaluate(async () => (await document.fonts.load("1em KaTeX_Size3")).length),
+    ).toBe(1);
+    expect(asked).toEqual([]);
+    witness.close();
+  },
+);
 
 test("the view follows a reply until the reader scrolls up, and finished blocks stay put", async ({
   chat,

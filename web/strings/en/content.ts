@@ -9,6 +9,7 @@ export const content = {
     showSource: "Show source",
     showPicture: "Show diagram",
     failed: "This diagram could not be drawn",
+    unknownKind: "Its first line names no kind of diagram that Floe can draw.",
     notLoaded: "Mermaid is not stored in this browser yet, and could not be downloaded.",
     tooSlow: "Mermaid took too long.",
   },

@@ -11,7 +11,7 @@ import { draw, type Drawing, recall } from "./draw.ts";
 import type { Picture } from "./guest.ts";
 
 /** A wide diagram shrinks to fit until its text is this share of its size, and then scrolls. */
-const MIN_SCALE = 0.7;
+const MIN_SCALE = 0.6;
 
 /** A whole Mermaid block. Its source is shown until it is drawn, and when it cannot be. */
 export function Diagram(props: { source: string }): JSX.Element {
@@ -39,7 +39,8 @@ export function Diagram(props: { source: string }): JSX.Element {
 
   function fault(): string | undefined {
     const made = drawing();
-    return made && "fault" in made ? made.fault : undefined;
+    if (!made || !("fault" in made)) return undefined;
+    return made.fault.startsWith("No diagram type detected") ? text.unknownKind : made.fault;
   }
 
   function retry(): void {

@@ -2,14 +2,27 @@ import { resolveColours } from "../../colours.ts";
 
 const SERIES = [1, 2, 3, 4, 5, 6].map((number) => `--series-${number}`);
 
+const CHART_INK = ["title", "dataLabel", "legendText"].concat(
+  ["Title", "Label", "Tick", "Line"].flatMap((part) => [`xAxis${part}`, `yAxis${part}`]),
+);
+
+function numbered(name: string): string[] {
+  return Array.from({ length: 12 }, (_, n) => `${name}${n}`);
+}
+
 /** Mermaid's variables, by the token that each takes. It derives the rest from these. */
 const VARIABLES: Record<string, string[]> = {
   "--bg-subtle": ["background", "edgeLabelBackground", "relationLabelBackground", "pieStrokeColor"],
   "--bg-raised": ["tertiaryColor", "clusterBkg", "rowOdd", "altSectionBkgColor"],
   "--bg-muted": ["secondaryColor", "rowEven", "doneTaskBkgColor", "sectionBkgColor"],
   "--accent-soft": ["primaryColor", "activeTaskBkgColor"],
-  "--accent": ["primaryBorderColor"],
-  "--on-accent": ["pieSectionTextColor"],
+  "--accent": ["primaryBorderColor", "activeTaskBorderColor"],
+  "--on-accent": [
+    "pieSectionTextColor",
+    "sequenceNumberColor",
+    ...numbered("gitBranchLabel"),
+    ...numbered("cScaleLabel"),
+  ],
   "--border-strong": ["secondaryBorderColor", "tertiaryBorderColor", "actorLineColor", "gridColor"],
   "--text": ["primaryTextColor", "secondaryTextColor", "tertiaryTextColor", "noteTextColor"],
   "--text-faint": ["lineColor", "doneTaskBorderColor"],
@@ -18,7 +31,10 @@ const VARIABLES: Record<string, string[]> = {
   "--danger-soft": ["critBkgColor"],
   "--danger": ["critBorderColor", "todayLineColor"],
   ...Object.fromEntries(
-    SERIES.map((token, n) => [token, [`pie${n + 1}`, `pie${n + 7}`, `git${n}`]]),
+    SERIES.map((token, n) => [
+      token,
+      [`pie${n + 1}`, `pie${n + 7}`, `git${n}`, `cScale${n}`, `cScale${n + 6}`],
+    ]),
   ),
 };
 
@@ -43,12 +59,19 @@ export function mermaidConfig(darkMode: boolean): object {
       fontSize: "14px",
       useGradient: false,
       dropShadow: "none",
+      pieTitleTextSize: "18px",
       pieOpacity: 1,
       pieOuterStrokeWidth: 0,
-      xyChart: { plotColorPalette: series.map((colour) => toHex(colour ?? "")).join() },
+      xyChart: {
+        ...Object.fromEntries(CHART_INK.map((part) => [`${part}Color`, colours.primaryTextColor])),
+        backgroundColor: "transparent",
+        plotColorPalette: series.map((colour) => toHex(colour ?? "")).join(),
+      },
     },
-    sequence: { mirrorActors: false, height: 44 },
-    gantt: { useWidth: 700 },
+    themeCSS: `.grid .tick line { stroke: ${colours.gridColor} }`,
+    sequence: { mirrorActors: false, width: 110, height: 44, actorMargin: 36, diagramMarginX: 12 },
+    gantt: { useWidth: 700, axisFormat: "%m-%d" },
+    xyChart: { height: 380 },
   };
 }
 
