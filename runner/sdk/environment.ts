@@ -12,6 +12,7 @@ import { FloeError } from "../../worker/protocol/failure.ts";
 import type { ToolCall, ToolDefinition } from "../../worker/protocol/messages.ts";
 import { absolutePath } from "../node/data-root.ts";
 import { createLocalRuntime, type LocalRuntime } from "../node/runtime.ts";
+import { shrinkOnNode } from "../node/shrink-image.ts";
 import type { ToolDefinitionConfig } from "./custom-tool.ts";
 import { modelMessage, type OmniMessage } from "./messages.ts";
 
@@ -55,6 +56,7 @@ export class Environment {
     this.#toolbox = createStandaloneToolbox(
       { runtime: this.#runtime, clock: systemClock, settings },
       vault,
+      shrinkOnNode,
     );
   }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { AGENT_STATE, calling, running, setUpMachine } from "../../e2e/cli/machine.ts";
@@ -285,4 +285,26 @@ test("images reach the model from the program and from its tools", async () => {
   expect(() => userImage("photo.png")).toThrow("@PATH");
   expect(() => userImage(new Uint8Array(9))).toThrow("not a PNG");
   await expect(all(session.run(["Hello"]))).rejects.toMatchObject({ code: "bad_input" });
+});
+
+test("an Environment reads an image file, and no address", async () => {
+  const workspaceDir = temporaryFolder();
+  writeFileSync(`${workspaceDir}/a.png`, png(3, 2));
+  const environment = new Environment({ workspaceDir });
+  onTestFinished(() => environment.dispose());
+  async function read(source: string) {
+    const payload = {
+      name: "read_image",
+      arguments: JSON.stringify({ source }),
+      tool_call_id: "c",
+    };
+    return (await all(environment.executeTool({ toolCall: { payload } }))).at(-1).payload;
+  }
+  expect(await read("a.png")).toMatchObject({
+    output: "[image, 3x2]",
+    images: [expect.any(String)],
+  });
+  expect(await read("http://127.0.0.1/a.png")).toMatchObject({
+    output: expect.stringContaining("Download"),
+  });
 });

@@ -1,6 +1,8 @@
+import { imageFileTool } from "../features/images/standalone.ts";
 import { Jobs } from "../features/processes/jobs.ts";
 import { processTools } from "../features/processes/tools.ts";
 import type { Toolbox } from "../loop/toolbox.ts";
+import type { ShrinkImage } from "../ports.ts";
 import type { Vault } from "../state/vault.ts";
 import { builtinTools } from "../tools/index.ts";
 import { Mask } from "../tools/mask.ts";
@@ -12,10 +14,18 @@ export interface StandaloneToolbox extends Toolbox {
 }
 
 /** The tools that need no session and no model. Nothing that they do is recorded. */
-export function createStandaloneToolbox(options: ToolboxOptions, vault: Vault): StandaloneToolbox {
+export function createStandaloneToolbox(
+  options: ToolboxOptions,
+  vault: Vault,
+  shrinkImage: ShrinkImage,
+): StandaloneToolbox {
   const runtime = runtimeWithSecrets(options.runtime, () => vault);
   const owner = { runtime, journal: { summary: {} }, record: () => Promise.resolve() };
-  const tools = [...builtinTools, ...processTools(new Jobs(owner, options.clock))];
+  const tools = [
+    ...builtinTools,
+    ...processTools(new Jobs(owner, options.clock)),
+    imageFileTool(shrinkImage),
+  ];
   const mask = new Mask(vault);
   const masked = tools.map((tool) => toolWithoutSecrets(tool, mask));
   const toolbox = createToolbox(masked, { ...options, runtime });

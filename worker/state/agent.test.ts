@@ -83,7 +83,7 @@ test("a fault in the agent's settings or a conversation's leaves the other's in 
 
 test("each key that does nothing is placed once, and not quoted", async () => {
   const agentConfig =
-    "maxTurns: 3\nx-mine: 1\nmodel:\n  hunter2: 1\nmemory:\n\u00a0\u00a0enabled: false\nhooks: {}";
+    "maxTurns: 3\nx-mine: 1\nmodel:\n  hunter2: 1\nmemory:\n\u00a0\u00a0enabled: false\nhooks: {}\nagent: { hooks: {} }";
   const rig = await startRig({ script: ["One.", "Two."], agentConfig });
   const project = "/default_project/.project_config.toml";
   const toml = decodeText(await rig.files.read(project));

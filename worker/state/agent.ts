@@ -91,6 +91,8 @@ export const agentConfigSchema = z.looseObject({
     })
     .prefault({}),
   hooks: readByItsFeature,
+  /** Where Wisemonkey keeps its hooks. */
+  agent: z.looseObject({ hooks: readByItsFeature }).optional(),
 });
 
 export type AgentConfig = z.output<typeof agentConfigSchema>;

@@ -7,9 +7,10 @@ import { parseYamlFile, readYamlFile } from "./yaml-file.ts";
 
 const NAME = "Conversation settings";
 
-/** The first three decide what runs unasked, and a trace may come from anyone. */
+/** The first four decide what runs unasked, and a trace may come from anyone. */
 const REFUSED: Record<string, string> = {
   hooks: "this is set for the whole agent.",
+  "agent.hooks": "this is set for the whole agent.",
   "tools.mcpServers": "this is set for the whole agent.",
   "tools.builtin": "list the tools to leave out under tools.disabled.",
   runtime: "a conversation stays on its runtime.",

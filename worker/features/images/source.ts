@@ -23,8 +23,12 @@ export async function readSource(
   const path = fileOf({ source }, runtime);
   if (path === undefined)
     return visits.get({ address: source, accept: IMAGE_TYPES }, context, download);
-  if ((await statOrSuggest(runtime.files, path)).size > MAX_SOURCE_BYTES) throw tooLarge();
-  return runtime.files.read(path);
+  return readImageFile(runtime, path);
+}
+
+export async function readImageFile({ files }: Runtime, path: string): Promise<Uint8Array> {
+  if ((await statOrSuggest(files, path)).size > MAX_SOURCE_BYTES) throw tooLarge();
+  return files.read(path);
 }
 
 async function download({ response }: Arrival): Promise<Uint8Array> {
