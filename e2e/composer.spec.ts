@@ -85,6 +85,15 @@ test("commands, completion, history and plans work by keyboard", async ({ chat, 
   await expect(new FilesTab(page).preview.getByRole("heading", { name: "Lift off" })).toBeVisible();
   await enter(page, "/plans");
   await expect(page.getByLabel("Status of launch")).toHaveValue("done");
+  await page.keyboard.press("Escape");
+
+  await enter(page, "/new");
+  await expect(page).toHaveURL(/\/$/);
+  await enter(page, "/resume");
+  await expect(chat.transcript).toContainText("Replanned.");
+  await chat.message.fill("/tools");
+  await chat.message.press("Enter");
+  await expect(page).toHaveURL(/\/default_agent\/tools$/);
 });
 
 test("a message sent during a slow tool survives a reload, and arrives once", async ({

@@ -1,4 +1,4 @@
-// `/agent`, `/config`, and the commands in an agent's own folder.
+// `/agent`, `/config`, `/tools`, and the commands in an agent's own folder.
 import { lazy } from "solid-js";
 import type { AgentView } from "../../../worker/protocol/client/agents.ts";
 import type { ExtensionView } from "../../../worker/protocol/client/extensions.ts";
@@ -64,6 +64,12 @@ export const configCommand: Command = {
     else throw new FloeError("bad_input", t.agents.commands.config);
     return undefined;
   },
+};
+
+export const toolsCommand: Command = {
+  name: "tools",
+  summary: t.composer.commands.tools,
+  run: (_, page) => page.navigate(agentHref(page.agentId ?? FIRST_AGENT, "tools")),
 };
 
 export function customCommands(extensions: ExtensionView[]): Command[] {

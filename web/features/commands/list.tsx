@@ -10,9 +10,10 @@ import { ENGINE_COMMANDS } from "../../../worker/protocol/slash/engine-commands.
 import type { Place } from "../../../worker/protocol/client/files.ts";
 import type { Plan } from "../../../worker/protocol/client/composer.ts";
 import { t } from "../../strings/index.ts";
-import { agentCommand, configCommand } from "../agents/commands.tsx";
+import { agentCommand, configCommand, toolsCommand } from "../agents/commands.tsx";
 import { captureScreen } from "../attachments/capture.ts";
 import { BUNDLE_COMMANDS } from "../bundles/commands.tsx";
+import { resumeCommand } from "../conversations/command.ts";
 import { correct } from "../corrections/requests.ts";
 import { handoverCommand } from "../handover/command.ts";
 import { embed } from "../knowledge/command.tsx";
@@ -116,12 +117,14 @@ const screenshot: Command = {
 export const COMMANDS: Command[] = [
   help,
   newChat,
+  resumeCommand,
   correction("undo"),
   correction("retry"),
   correction("fork"),
   ...ENGINE_COMMANDS,
   agentCommand,
   configCommand,
+  toolsCommand,
   mcpCommand,
   history,
   ...BUNDLE_COMMANDS,

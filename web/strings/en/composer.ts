@@ -39,9 +39,12 @@ export const composer = {
     nothing: "not readable",
   } as Partial<Record<string, string>>,
   close: "Close",
+  noConversation: "No other conversation fits. /new starts one.",
   commands: {
     help: "List the commands and keys",
     new: "Start a new conversation",
+    resume: "Go to another conversation: the last one, or the one with this name",
+    tools: "Show the agent's tools",
     undo: "Take back the last exchange",
     retry: "Send the last message again",
     fork: "Go on in a copy of this conversation",
