@@ -146,9 +146,9 @@ test("a long conversation opens at its end, draws few rows and pages back to its
   page,
 }) => {
   for (let step = 1; step <= 40; step++) {
-    // The same calls in every step would be stopped as a loop.
+    // So many rows that early ones are dropped. The same calls in every step would be a loop.
     const read = { name: "read_file", args: { file_path: ".", limit: step } };
-    model.enqueue({ text: `Step ${step}.`, calls: Array(6).fill(read) });
+    model.enqueue({ text: `Step ${step}.`, calls: Array(8).fill(read) });
   }
   model.enqueue("The last reply.");
   await chat.send("The first question");

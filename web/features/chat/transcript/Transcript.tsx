@@ -37,7 +37,9 @@ export function Transcript(props: TranscriptProps): JSX.Element {
   const list = createMemo<{ rows: Row[]; prepended: boolean }>(
     (before) => {
       const rows = props.conversation.rows() ?? [];
-      return { rows, prepended: before.rows.length > 0 && rows[0] !== before.rows[0] };
+      // Not for dropped rows: making up for those would scroll away from the end.
+      const [first] = before.rows;
+      return { rows, prepended: first !== undefined && rows.indexOf(first) > 0 };
     },
     { rows: [], prepended: false },
   );
