@@ -24,6 +24,7 @@ const ${WIDE} = "a"; // one
 
 The end.`;
 
+const NOTES = Array.from({ length: 60 }, (_, n) => `Line ${n + 1}\n`).join("");
 const SCHEDULE = 'prompt = "Report"\nenabled = true\nstart_at = 2099-01-01T09:00:00Z';
 
 /** A pattern for each route of the app. */
@@ -39,7 +40,7 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
     name: "write_file",
     args: { file_path, content },
   });
-  const calls = [write("notes.md", "# Notes"), write("/agent/schedule/Report.toml", SCHEDULE)];
+  const calls = [write("notes.md", NOTES), write("/agent/schedule/Report.toml", SCHEDULE)];
   model.enqueue({ thinking: "Two files.", calls }, REPLY);
   const visited: string[] = [];
   const barriers: string[] = [];
@@ -51,7 +52,7 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   }
 
   /** Without a reload, which would start the engine again. */
-  async function visit(path: string, text: string | RegExp) {
+  async function visit(path: string, text: string) {
     await page.evaluate((to) => {
       history.pushState(null, "", to);
       dispatchEvent(new PopStateEvent("popstate"));
@@ -71,7 +72,14 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   }
 
   await check();
-  await chat.ask("Topic: Notes. Write them", "The end.");
+  await chat.pick("Approval mode", "Ask to change");
+  await chat.send("Topic: Notes. Write them");
+  await expect(chat.approval).toContainText("Line 60");
+  await check();
+  await chat.button("Allow").click();
+  await expect(chat.approval).toContainText("Report.toml");
+  await chat.button("Allow").click();
+  await expect(chat.transcript).toContainText("The end.");
   await page.getByRole("button", { name: /^Write notes/ }).click();
   await chat.button("Open panel").click();
   await expect(page.getByRole("treeitem", { name: "notes.md" })).toBeVisible();
@@ -84,60 +92,42 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   await check("dialog[open]");
   await page.keyboard.press("Escape");
 
-  await visit("/agents", /./);
-  for (const p of [
-    "/agents/default_agent",
-    "/models",
-    "/models/new",
-    "/models/edit",
-    "/models/on-device",
-    "/models/signed-in",
-    `/replay/${id}`,
-    "/workspaces",
-    "/schedules",
-    "/benchmarks",
-    "/benchmarks/default_agent/example",
-    "/traces",
-    `/traces/${id}`,
-    `/traces/${id}/compare/${id}`,
-    "/usage",
-    "/skills",
-    "/devices",
-    "/conflicts",
-    "/mcp/callback",
-    "/pair",
-    "/import",
-    "/settings",
-    "/nowhere",
-  ]) {
-    await page.evaluate((to) => {
-      history.pushState(null, "", to);
-      dispatchEvent(new PopStateEvent("popstate"));
-    }, p);
-    await page.waitForTimeout(700);
-    const t0 = Date.now();
-    await check();
-    console.log(
-      p,
-      Date.now() - t0,
-      JSON.stringify((await page.locator("main").innerText()).slice(0, 330)),
-    );
-    if (p == "/models" || p == "/benchmarks")
-      console.log(await page.locator("main a").evaluateAll((a) => a.map((x) => x.href)));
-    if (p == "/agents/default_agent") await visitOtherTabs();
-    if (p == "/benchmarks") {
-      await page.getByRole("link", { name: /^Example/ }).click();
-      await page.getByText("No scores yet").waitFor();
-      await visitOtherTabs();
-    }
-  }
-  console.log(barriers.join("\n\n"));
+  await visit("/agents", "Default agent");
+  await visit("/agents/default_agent", "Placeholders such as");
+  await visitOtherTabs();
+  await visit("/benchmarks", "4 cases");
+  await visit("/benchmarks/default_agent/example", "No scores yet");
+  await visitOtherTabs();
+  // Each with words that show once its data has come.
+  const pages = {
+    "/models": "200K context",
+    "/models/new": "Base URL",
+    "/models/on-device": "Download",
+    "/models/edit?provider=custom&model_id=scripted-model": "Base URL",
+    "/models/signed-in": "Try again",
+    [`/replay/${id}`]: "Step 1 of",
+    "/workspaces": "New workspace",
+    "/schedules": "Needs approval",
+    "/traces": "records ·",
+    [`/traces/${id}`]: "Request 1",
+    [`/traces/${id}/compare/${id}`]: "The end.",
+    "/usage": "Set prices",
+    "/skills": "agent-creation",
+    "/devices": "Add a device",
+    "/conflicts": "No conflicts",
+    "/mcp/callback": "Not signed in",
+    "/pair": "Pairing link",
+    "/import": "Choose files",
+    "/settings": "WebContainer",
+    "/nowhere": "There is no page here",
+  };
+  for (const [path, text] of Object.entries(pages)) await visit(path, text);
 
   const missed = (await routePatterns()).filter(
     (route) => !visited.some((path) => route.test(path)),
   );
   expect(missed, "routes that were not visited").toEqual([]);
-  expect(barriers.length).toEqual(0);
+  expect(barriers).toEqual([]);
 });
 
 test("the command palette reaches pages, conversations and commands by keyboard", async ({

@@ -18,7 +18,12 @@ export function DiffView(props: {
   const lines = createMemo(() => diffLines(diff()));
   const [limit, setLimit] = createSignal(LINES_AT_ONCE);
   return (
-    <div class={styles.diff} role="group" aria-label={t.content.diffOf(props.change.path)}>
+    <div
+      class={styles.diff}
+      tabIndex={0}
+      role="group"
+      aria-label={t.content.diffOf(props.change.path)}
+    >
       <For each={lines().slice(0, limit())} fallback={<p>{t.content.emptyDiff}</p>}>
         {(line) => (
           <div class={styles.line} data-kind={line.kind} data-number={line.number}>

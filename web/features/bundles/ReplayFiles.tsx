@@ -86,7 +86,7 @@ export function ReplayFiles(props: ReplayFilesProps): JSX.Element {
           )}
         </Match>
       </Switch>
-      <div class={styles.viewer}>
+      <div class={styles.viewer} tabIndex={0}>
         <Switch>
           <Match when={file()}>
             {(one) => <StepFile sessionId={props.session.id} file={one()} />}

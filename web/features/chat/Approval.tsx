@@ -110,13 +110,15 @@ export function Approval(props: ApprovalProps): JSX.Element {
         <Show when={props.tool.change}>{(change) => <DiffStat change={change()} />}</Show>
       </div>
       <div class={styles.subject}>
-        <Switch fallback={<pre>{revealHidden(formatArguments(props.tool.arguments))}</pre>}>
+        <Switch
+          fallback={<pre tabIndex={0}>{revealHidden(formatArguments(props.tool.arguments))}</pre>}
+        >
           <Match when={call().action === "screenshot"}>
-            <pre>{t.composer.screenshots.description}</pre>
+            <pre tabIndex={0}>{t.composer.screenshots.description}</pre>
           </Match>
           <Match when={props.tool.change}>{(change) => <DiffView change={change()} />}</Match>
           <Match when={["run", "fetch"].includes(call().action ?? "") && call().subject}>
-            <pre>{revealHidden(call().subject)}</pre>
+            <pre tabIndex={0}>{revealHidden(call().subject)}</pre>
           </Match>
         </Switch>
       </div>

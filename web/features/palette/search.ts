@@ -11,7 +11,7 @@ export interface Group<Entry> {
   atRest?: number;
 }
 
-const MAX_IN_A_GROUP = 30;
+const MAX_IN_A_GROUP = 60;
 
 /** Keeps the entries that hold every word. The best come first, and so do their groups. */
 export function search<Entry extends Findable>(

@@ -150,7 +150,9 @@ function Comparison(props: { first: SessionSummary; second: SessionSummary }): J
                           )}
                         </Show>
                         <Show when={shown().answer}>
-                          <blockquote aria-label={text.answer}>{shown().answer}</blockquote>
+                          <blockquote aria-label={text.answer} tabIndex={0}>
+                            {shown().answer}
+                          </blockquote>
                         </Show>
                       </>
                     )}

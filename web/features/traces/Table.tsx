@@ -8,7 +8,7 @@ export function Table(props: {
   rows: JSX.Element[][];
 }): JSX.Element {
   return (
-    <div class={styles.table}>
+    <div class={styles.table} tabIndex={0}>
       <table aria-label={props.label}>
         <thead>
           <tr>

@@ -45,7 +45,7 @@ export function CodeBlock(props: CodeBlockProps): JSX.Element {
         {props.actions}
         <CopyButton text={props.code} label={t.content.copyCode} />
       </div>
-      <pre hidden={props.hidesCode}>
+      <pre hidden={props.hidesCode} tabIndex={0}>
         <code>
           <Index each={passages()}>
             {(text, index) => (

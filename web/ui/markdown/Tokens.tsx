@@ -122,7 +122,7 @@ function Table(props: { table: Marked.Table }): JSX.Element {
     </tr>
   );
   return (
-    <div class={styles.table}>
+    <div class={styles.table} tabIndex={0}>
       <table>
         <thead>{row("th", props.table.header)}</thead>
         <tbody>

@@ -151,10 +151,12 @@ function ToolDetails(props: { tool: ToolItem; call: CallSummary }): JSX.Element 
       <Switch>
         <Match when={props.tool.change}>{(change) => <DiffView change={change()} />}</Match>
         <Match when={props.call.action === "run" && props.call.subject}>
-          <pre class={styles.command}>{revealHidden(props.call.subject)}</pre>
+          <pre class={styles.command} tabIndex={0}>
+            {revealHidden(props.call.subject)}
+          </pre>
         </Match>
         <Match when={!(props.call.action === "read" && completed())}>
-          <pre>{formatArguments(props.tool.arguments)}</pre>
+          <pre tabIndex={0}>{formatArguments(props.tool.arguments)}</pre>
         </Match>
       </Switch>
       <Switch>
@@ -163,7 +165,7 @@ function ToolDetails(props: { tool: ToolItem; call: CallSummary }): JSX.Element 
         </Match>
         <Match when={props.tool.change && completed()}>{undefined}</Match>
         <Match when={output()}>
-          <pre class={styles.output} data-live={props.tool.state === "running"}>
+          <pre class={styles.output} data-live={props.tool.state === "running"} tabIndex={0}>
             {output()}
           </pre>
         </Match>

@@ -25,7 +25,10 @@ export function Formula(props: FormulaProps): JSX.Element {
     return cause && t.content.badFormula(cause);
   };
   return (
-    <span class={props.display ? styles.display : styles.inline}>
+    <span
+      class={props.display ? styles.display : styles.inline}
+      tabIndex={props.display ? 0 : undefined}
+    >
       <Show
         when={outcome() && !fault()}
         fallback={
