@@ -1,3 +1,4 @@
+import type { ScryptOptions } from "node:crypto";
 import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
@@ -27,6 +28,8 @@ export interface ApiOptions extends Address {
   /** Without one, the stored password holds, and the first start makes one. */
   password?: string;
   clock?: Clock;
+  /** For tests, since the usual one is slow on purpose. A stored password needs the one it had. */
+  hashCost?: ScryptOptions;
 }
 
 export interface RunningApi {
@@ -40,7 +43,7 @@ export async function startApi(options: ApiOptions): Promise<RunningApi> {
   const { client, root, host, publicUrl, clock = systemClock } = options;
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const account = await Account.load(root, clock);
+  const account = await Account.load(root, clock, options.hashCost);
   const engine = await Engine.connect(client, closing.signal);
   const streams = new Streams(engine, clock, closing.signal);
   const previews = new PreviewTokens(clock);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, type ScryptOptions } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import type { Clock } from "../../../../worker/index.ts";
@@ -43,17 +43,18 @@ export class Account {
     private readonly path: string,
     private readonly clock: Clock,
     private stored: Stored,
+    private readonly cost?: ScryptOptions,
   ) {
     this.#throttle = new Throttle(clock);
   }
 
-  static async load(root: string, clock: Clock): Promise<Account> {
+  static async load(root: string, clock: Clock, cost?: ScryptOptions): Promise<Account> {
     const path = housekeepingPath(root, "server", "account.json");
     const text = await onDisk(path, () => readFile(path, "utf8").catch(ignoreMissing));
     const read = await attempt(() =>
       text === undefined ? blank(clock) : storedAccount.parse(JSON.parse(text)),
     );
-    if (read.ok) return new Account(path, clock, read.value);
+    if (read.ok) return new Account(path, clock, read.value, cost);
     const problem = `${path} is damaged, or from a newer Floe.`;
     throw new FloeError("bad_config", `${problem} Delete it to get a new password.`);
   }
@@ -62,10 +63,11 @@ export class Account {
   async prepare(given?: string): Promise<string | undefined> {
     const { password } = this.stored;
     const isSet = password.hash !== "";
-    if (isSet && (given === undefined || (await isPassword(given, password)))) return undefined;
+    if (isSet && (given === undefined || (await isPassword(given, password, this.cost))))
+      return undefined;
     const chosen = given ?? randomText(18);
     await this.#change({
-      password: await hashPassword(chosen),
+      password: await hashPassword(chosen, this.cost),
       passwordIsInitial: true,
       logins: [],
     });
@@ -111,7 +113,7 @@ export class Account {
     if (!(await this.#check(address, old))) {
       throw new Refusal(400, "password_mismatch", "The old password is wrong.");
     }
-    const password = await hashPassword(next);
+    const password = await hashPassword(next, this.cost);
     const logins = this.stored.logins.filter(({ digest }) => digest === login.digest);
     await this.#change({ password, passwordIsInitial: false, logins });
   }
@@ -120,7 +122,8 @@ export class Account {
     return this.#throttle.try(address, async () => {
       const { password } = this.stored;
       // It may have been changed while it was being compared.
-      const isRight = (await isPassword(given, password)) && password === this.stored.password;
+      const isRight =
+        (await isPassword(given, password, this.cost)) && password === this.stored.password;
       return isRight && userId === ADMIN;
     });
   }

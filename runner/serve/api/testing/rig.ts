@@ -1,5 +1,5 @@
 // The API on a real engine, disk and socket. Every answer is checked against its own description.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { Validator } from "@cfworker/json-schema";
@@ -38,9 +38,6 @@ export function createClock() {
   };
 }
 
-/** Hashing is slow on purpose, so rigs share the first one's account and login. */
-let known: { account: Buffer; token: string } | undefined;
-
 export async function startApiRig(
   options: ModelServerOptions & {
     api?: Partial<ApiOptions>;
@@ -58,16 +55,12 @@ export async function startApiRig(
     pricing = { unit = "usd_per_mtok", cache_read = 1, cache_write = 10, output = 100 }`,
   );
   const clock = createClock();
-  const accountFile = `${root}/.floe/server/account.json`;
-  const reused = options.isFirstStart ? undefined : known;
-  mkdirSync(`${root}/.floe/server`, { recursive: true });
-  if (reused) writeFileSync(accountFile, reused.account);
-  const password = options.isFirstStart || reused ? undefined : PASSWORD;
+  const password = options.isFirstStart ? undefined : PASSWORD;
 
   async function start(more: Partial<ApiOptions> = {}) {
     const shared = await shareRoot(root);
     const { client } = shared;
-    const given = { password, ...options.api, ...more };
+    const given = { password, hashCost: { N: 16 }, ...options.api, ...more };
     const api = await startApi({ client, root, clock, host: "127.0.0.1", port: 0, ...given });
     return { ...api, client, close: () => api.close().then(shared.close) };
   }
@@ -164,8 +157,7 @@ export async function startApiRig(
 
   const logIn = (password = PASSWORD, headers = {}) =>
     ask("POST /api/auth/login", { userId: "admin", password }, { authorization: "", ...headers });
-  token = reused?.token ?? (await logIn(server.madePassword)).json.token;
-  if (!options.isFirstStart) known ??= { account: readFileSync(accountFile), token };
+  token = (await logIn(server.madePassword)).json.token;
 
   return {
     ...{ root, model, clock, description, tried, open, ask, succeed, follow, logIn },
