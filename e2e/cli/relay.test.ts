@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { invitationLink, relayAddress } from "../../relay/link/invitation.ts";
 import { RIGHTS } from "../../relay/link/terms.ts";
@@ -15,7 +15,10 @@ const LOG = "log-of-the-laptop";
 const ENTRIES = [Uint8Array.of(1, 2, 3)];
 
 async function listening(program) {
-  const url = await until(() => /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(program.seen.stdout)?.[0]);
+  const url = await until(() => {
+    expect(program.child.exitCode, program.seen.stderr).toBeNull();
+    return /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(program.seen.stdout)?.[0];
+  });
   return {
     ...{ ...program, address: relayAddress(url), port: Number(new URL(url).port) },
     async gauge(name: string) {
@@ -89,8 +92,8 @@ describeWithNats("two relays on NATS, behind a balancer", () => {
       await until(() => isHosting);
       const link = invitationLink("https://app.test", { ...runner.invite(), relay: deviceSide });
       const { open } = await pairDevice({ project: workspace, invite: () => link });
-      const count = `n=0; until [ -e stop ]; do seq $((n + 1)) $((n + 500)); n=$((n + 500)); sleep 0.01; done`;
-      const line = `echo ran >> log; ${count}; read a; read b; echo "$a $b $n" >> log`;
+      const count = `n=0; until [ -e stop ]; do seq $((n + 1)) $((n + 500)); n=$((n + 500)); echo >> rounds; sleep 0.01; done`;
+      const line = `echo ran >> log; ${count}; read a; read b; read c; echo "$a $b $c $n" >> log`;
       const command = watch(open(), line, { interactive: true });
 
       const mailbox = openMailbox({ address: victim === "runner" ? runnerSide : deviceSide });
@@ -105,18 +108,27 @@ describeWithNats("two relays on NATS, behind a balancer", () => {
       await until(() => command.output().length > 10_000 && written.length > 5);
       expect([await first.gauge("rooms"), await second.gauge("tunnels")]).toEqual([1, 1]);
       const [doomed, survivor] = victim === "runner" ? [first, second] : [second, first];
+      // It hangs first, and so is sure to die with input, output and an append that it never passed on.
+      doomed.child.kill("SIGSTOP");
       command.write("before\n");
+      const rounds = () => statSync(`${workspace}/rounds`).size;
+      const frozenAt = rounds();
+      await until(() => rounds() > frozenAt + 5);
+      expect(command.output().split("\n").length).toBeLessThan((rounds() - 1) * 500);
       await doomed.kill();
       command.write("after\n");
       await until(async () => (await survivor.gauge("tunnels")) === 0);
       const [printed, stored] = [command.output().length, written.length];
       await until(() => command.output().length > printed + 10_000 && written.length > stored + 5);
       writeFileSync(`${workspace}/stop`, "");
+      command.write("last\n");
 
       expect(await command.exited).toBe(0);
       const lines = command.output().trimEnd().split("\n");
       expect(lines.findIndex((text, index) => text !== `${index + 1}`)).toBe(-1);
-      expect(readFileSync(`${workspace}/log`, "utf8")).toBe(`ran\nbefore after ${lines.length}\n`);
+      expect(readFileSync(`${workspace}/log`, "utf8")).toBe(
+        `ran\nbefore after last ${lines.length}\n`,
+      );
       await writing;
       expect(await mailbox.readAll(LOG)).toEqual(written);
     },
