@@ -10,7 +10,10 @@ test("a first chat: set-up, a paste, approvals, steering, undo, and coming back"
   const { model, workspace, put, read } = machine;
   put(CONFIG, "");
   put(`${workspace}/my notes.txt`, "one\ntwo\n");
-  const chat = openTerminal(machine, ["chat", "-s", "first"]);
+  const chat = openTerminal(machine, ["chat", "-s", "first"], {
+    MY_KEY: "sk-lent",
+    EDITOR: `read -r line; echo "$line" >`,
+  });
   await chat.shows("Which provider?");
   await chat.enter("another", "address");
   await chat.enter(model.baseUrl(), "API key");
@@ -46,15 +49,35 @@ test("a first chat: set-up, a paste, approvals, steering, undo, and coming back"
   expect(readFileSync(`${workspace}/my notes.txt`, "utf8")).toBe("one\ntwo\n");
   chat.type("\x03");
   await chat.enter("!echo $((6 * 7))", "  42");
+
+  await chat.enter("/setup", "▸ Anthropic");
+  await chat.enter("another", /address\n\?/);
+  await chat.enter(model.baseUrl(), "API key");
+  await chat.enter("$NO_KEY", "$NO_KEY is not set");
+  await chat.enter("$MY_KEY", "▸ scripted-model");
+  model.enqueue("Hi.");
+  await chat.enter("", /Saved custom[^]*Saved custom/);
+  expect(JSON.stringify(model.requests.at(-1).headers)).toContain("sk-lent");
+  expect(read(CONFIG)).toContain('api_key_env = "MY_KEY"');
+  expect(read(CONFIG)).not.toContain("sk-");
+
+  await chat.enter("/mcp edit", /› \/mcp edit$/);
+  await chat.enter('{"mcpServers":{"mine":{"command":"true"}}}', "mine  untried");
+
+  const rival = await machine.floe(["chat", "-s", "first"]);
+  expect([rival.code, rival.stderr]).toEqual([5, expect.stringContaining("is in use")]);
+  await chat.enter("!sleep 600", /[⠀-⣿] ! sleep/);
   chat.type("\x04");
   expect(await chat.ended).toBe(0);
 
   const again = openTerminal(machine, ["chat", "-s", "First"], { NO_COLOR: "1", FLOE_LANG: "zh" });
   await again.shows(/── first ──[^]* 42[^]*上下文/);
   again.type("\x1b[A");
-  await again.shows("› !echo");
+  await again.shows("› !sleep");
+  again.type("\x03");
+  await again.enter("/thinking low", "思考: low");
   expect(again.raw()).not.toMatch(/\[3\dm/);
-  again.type("\x03\x03\x03");
+  again.type("\x03\x03");
   expect(await again.ended).toBe(0);
 });
 
@@ -71,7 +94,7 @@ test("attached, it asks for a subagent, and goes on when the holder ends", async
   const chat = openTerminal(machine, ["chat", "-s", "x", "Go"]);
   await chat.shows(/attached[^]*↳ \w+ exec_command touch ran[^]*Allow\?/);
   await holder.close();
-  await chat.shows(/goes on without it[^]*touch ran[^]*Allow\?/);
+  await chat.shows(/data root has ended[^]*touch ran[^]*Allow\?/);
   await chat.enter("y", /All done\.[^]* s · \S+ tokens/);
   expect(existsSync(`${machine.workspace}/ran`)).toBe(true);
   await chat.enter("More", "Never ends");
@@ -90,4 +113,51 @@ test("piped lines are inputs in turn, and only a plain answer approves", async (
 
   put(CONFIG, "");
   expect((await floe(["chat"])).code).toBe(3);
+});
+
+test("the commands answer, and what one chat exports another imports", async () => {
+  const { floe, put, home, entry, workspace } = await setUpMachine({ script: () => "Yes." });
+  put(`${workspace}/a.txt`, "tea");
+  async function expectAnswers(args: string[], steps: [string, RegExp][]) {
+    const input = steps.map(([line]) => `${line}\n`).join("");
+    const { stdout } = await floe(["chat", ...args], { input });
+    const answers = stdout.split(/^› \/.*\n/m).slice(1);
+    expect(answers).toEqual(steps.map(([, answer]) => expect.stringMatching(answer)));
+  }
+
+  await expectAnswers(
+    ["-s", "one", "First"],
+    [
+      ["/help", /\/plan-edit NAME +Open a plan/],
+      ["/retry", /taken back[^]*› First\n\nYes\./],
+      ["/edit Second", /› Second\n\nYes\./],
+      ["/history", /^\n› Second\nYes\.\s*$/],
+      ["/history-info", /\d:\d\d +Second · 6 characters, and 4 in answer/],
+      ["/replay", /› Second\n\nYes\./],
+      ["/skill code-review Third", /Skills: code-review/],
+      ["/compact", /summarised/],
+      ["/clear", /emptied/],
+      ["/thinking high", /: high/],
+      ["/unsafe", /: allow-all/],
+      ["/status", /Thinking +high\nApproval +allow-all/],
+      ["/config max_turns 5", /max_turns +5/],
+      ["/config max_turns [", /^\nYAML: .*\n\n$/],
+      ["/notes likes tea", /Saved likes-tea\.md/],
+      ["/embed a.txt", /Added a\.txt/],
+      ["/tools", /exec_command/],
+      ["/plan-edit x", /no "x"/],
+      ["/screenshot", /Only the app/],
+      ["/rename", /\/rename NAME/],
+      ["/export ~/one.zip", /Wrote/],
+      ["/fork", /in a copy/],
+      ["/sessions", /▸ \w+ +one \(fork\).*\n· \w+ +one · /],
+      ["/resume two", /new conversation, called "two"/],
+      ["/resume ONE", /── one ──/],
+    ],
+  );
+  put(`${home}/other/${CONFIG}`, entry);
+  await expectAnswers(
+    ["--root", `${home}/other`],
+    [["/import ~/one.zip", /Imported session-\S+ one[^]*── one ──/]],
+  );
 });

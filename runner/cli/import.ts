@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Client } from "../../worker/protocol/client/index.ts";
-import type { ImportReport } from "../../worker/protocol/client/imports.ts";
+import type { ImportReport, Skipped } from "../../worker/protocol/client/imports.ts";
 import { unwrap } from "../../worker/protocol/failure.ts";
 import { readForImport } from "../node/import-source.ts";
 import { configAction } from "./config/action.ts";
@@ -11,6 +11,7 @@ import type { Words } from "./words/index.ts";
 
 type Flags = PlaceFlags & { settings?: boolean; json?: boolean };
 type Read = Awaited<ReturnType<typeof readForImport>>;
+type Finding = { text: string; isWarning?: boolean };
 
 export function define(command: Command): void {
   withAgentOptions(command)
@@ -19,7 +20,7 @@ export function define(command: Command): void {
     .option("--no-settings", "leave them out")
     .option("--json", "print the report as JSON")
     .action(async (paths: string[], flags: Flags) => {
-      const settings = flags.settings ?? !paths.some((path) => /^https?:\/\//i.test(path));
+      const settings = flags.settings ?? !paths.some(isAddress);
       await configAction(bringIn)({ ...flags, settings, ...(await readForImport(paths)) });
     });
 }
@@ -29,31 +30,44 @@ async function bringIn(
   client: Client,
   words: Words,
 ): Promise<void> {
-  const stored = unwrap(await client.submit("import.files", { files, withSettings }));
-  const report = {
-    ...stored,
-    skipped: [...skipped, ...stored.skipped],
-    skippedCount: skipped.length + stored.skippedCount,
-  };
-  if (json) printJson(report);
-  else describe(report, words.import);
+  const report = unwrap(await client.submit("import.files", { files, withSettings }));
+  if (json) {
+    const skippedCount = skipped.length + report.skippedCount;
+    return printJson({ ...report, skipped: [...skipped, ...report.skipped], skippedCount });
+  }
+  for (const { text, isWarning } of findingsOf(report, skipped, words.import)) {
+    if (isWarning) remark(text, "yellow");
+    else print(text);
+  }
+  if (report.hasSettings) remark(words.import.settingsLeft, "yellow");
+  if (report.sessions.length > 0) remark(words.import.toResume, "dim");
 }
 
-function describe(report: ImportReport, words: Words["import"]): void {
-  const say = (isNew: boolean, what: string): void =>
-    print(oneLine(isNew ? words.added(what) : words.known(what)));
+export function isAddress(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+/** `unread` is what was passed over before the engine saw it. */
+export function findingsOf(
+  report: ImportReport,
+  unread: Skipped[],
+  words: Words["import"],
+): Finding[] {
+  const lines: Finding[] = [];
+  const say = (isNew: boolean, what: string): number =>
+    lines.push({ text: oneLine(isNew ? words.added(what) : words.known(what)) });
+  const warn = (text: string): number => lines.push({ text: oneLine(text), isWarning: true });
   for (const { projectId, agentId, isNew, held } of report.agents) {
     say(isNew, words.agent(`${projectId}/${agentId}`));
-    if (held > 0) remark(words.held(held), "yellow");
+    if (held > 0) warn(words.held(held));
   }
   for (const { name, address } of report.models) say(true, words.model(name, address));
   for (const { id, title, isNew } of report.sessions) say(isNew, `${id} ${title}`);
 
-  for (const { where, reason } of report.skipped) {
-    remark(oneLine(words.skipped(`${where}: ${reason}`)), "yellow");
+  for (const { where, reason } of [...unread, ...report.skipped]) {
+    warn(words.skipped(`${where}: ${reason}`));
   }
   const unlisted = report.skippedCount - report.skipped.length;
-  if (unlisted > 0) remark(words.moreSkipped(unlisted), "yellow");
-  if (report.hasSettings) remark(words.settingsLeft, "yellow");
-  if (report.sessions.length > 0) remark(words.toResume, "dim");
+  if (unlisted > 0) warn(words.moreSkipped(unlisted));
+  return lines;
 }

@@ -10,6 +10,7 @@ import { submitAsCaller } from "../../node/resident/callers.ts";
 import type { Words } from "../words/index.ts";
 import { Approvals } from "./approvals.ts";
 import type { ChatEngine } from "./engine.ts";
+import { Errand } from "./errand.ts";
 import { Following } from "./follow.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import type { Paint } from "./terminal/text.ts";
@@ -21,14 +22,13 @@ export class Chat implements CommandContext {
   readonly client: Client;
   readonly sessions = new Map<string, SessionSummary>();
   readonly approvals = new Approvals(this);
+  readonly errand: Errand;
   timeline: Timeline;
   following?: Following;
   /** For a conversation that does not exist yet. */
   draft: RunSettings & { title?: string } = {};
   /** Skills for the next message. */
   pins: string[] = [];
-  /** The person's own command, while it runs. */
-  shellLine?: string;
   #waiting: (() => void)[] = [];
 
   constructor(
@@ -40,6 +40,7 @@ export class Chat implements CommandContext {
     public workspace: string,
   ) {
     this.client = forAgent(engine.client, () => this.place);
+    this.errand = new Errand(words.chat.givenUp);
     this.timeline = new Timeline(terminal, words);
     this.client.subscribe({ name: "app" }, (event) => this.#hear(event));
   }
@@ -59,6 +60,10 @@ export class Chat implements CommandContext {
   get settings(): RunSettings {
     const { model, approval_mode, thinking_level } = this.summary?.settings ?? this.draft;
     return { model, approval_mode, thinking_level };
+  }
+
+  get settingNames(): CommandContext["settingNames"] {
+    return this.words.chat.status;
   }
 
   print(lines: string[]): void {
@@ -86,13 +91,14 @@ export class Chat implements CommandContext {
     return created.id;
   }
 
-  /** Shows the conversation from record `from` on, by default its last page, and follows it. */
+  /** Shows the conversation from record `from` on, by default its title and last page, and follows it. */
   async enter(summary: SessionSummary, from?: number): Promise<void> {
     const { id: sessionId, projectId, agentId } = summary;
     const workspace = await workspaceOf(this.place.root, summary, {});
     await this.attend(sessionId);
     const start = from ?? unwrap(await this.client.query("session.page", { sessionId })).start;
     this.#unfollow();
+    if (from === undefined) this.say(`── ${summary.settings.title || sessionId} ──`, "dim");
     this.place = { ...this.place, projectId, agentId };
     this.workspace = workspace;
     if (!this.sessions.has(sessionId)) this.sessions.set(sessionId, summary);
@@ -135,9 +141,10 @@ export class Chat implements CommandContext {
 
   /** False if nothing was running. */
   interrupt(): boolean {
-    const { sessionId, shellLine, summary } = this;
-    if (sessionId === undefined || !(shellLine || summary?.task)) return false;
-    void this.client.submit(shellLine ? "shell.stop" : "session.stop", { sessionId });
+    const { summary } = this;
+    if (this.errand.stop()) return true;
+    if (!summary?.task) return false;
+    void this.client.submit("session.stop", { sessionId: summary.id });
     return true;
   }
 

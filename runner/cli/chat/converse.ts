@@ -1,5 +1,5 @@
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
-import { runCommand } from "../../../worker/protocol/slash/command.ts";
+import { findCommand, runCommand } from "../../../worker/protocol/slash/command.ts";
 import { parseInput } from "../../../worker/protocol/slash/input.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import type { Chat } from "./chat.ts";
@@ -32,18 +32,18 @@ async function take(chat: Chat, text: string): Promise<void> {
   if (input.kind === "message") return chat.send(text);
   if (input.kind === "shell") return runShell(chat, input.line);
   chat.say(`› ${text}`, "dim");
-  const said = await runCommand(await availableCommands(chat), input, chat);
+  const commands = await availableCommands(chat);
+  const elsewhere = new Map(Object.entries(chat.words.chat.onlyInApp)).get(input.name);
+  if (elsewhere && !findCommand(commands, input.name)) throw new FloeError("bad_input", elsewhere);
+  const said = await runCommand(commands, input, chat);
   if (said) chat.say(said);
 }
 
 /** Its output comes with the record that tells the model of it. */
 async function runShell(chat: Chat, line: string): Promise<void> {
   if (!line) throw new FloeError("bad_input", chat.words.chat.noCommand);
+  const { client, errand } = chat;
   const sessionId = await chat.openSession();
-  chat.shellLine = line;
-  try {
-    unwrap(await chat.client.submit("shell.run", { sessionId, line }));
-  } finally {
-    chat.shellLine = undefined;
-  }
+  const stop = (): void => void client.submit("shell.stop", { sessionId });
+  unwrap(await errand.run(`! ${line}`, client.submit("shell.run", { sessionId, line }), stop));
 }

@@ -16,7 +16,7 @@ import { findSettled, type SessionFlags, withSessionOptions } from "../run/open.
 import { abortOnSignals } from "../signals.ts";
 import { wordsFor } from "../words/index.ts";
 import { Chat } from "./chat.ts";
-import { conversationsOf, isNamed, resume } from "./commands/sessions.ts";
+import { conversationsOf, isNamed } from "./commands/sessions.ts";
 import { complete } from "./complete.ts";
 import { converse } from "./converse.ts";
 import { ChatEngine } from "./engine.ts";
@@ -62,7 +62,7 @@ async function run(operands: string[], flags: Flags): Promise<void> {
     : new PipedTerminal();
   const chat: Chat = new Chat(engine, terminal, words, place, workspace);
   const spinner = setInterval(() => {
-    if (chat.summary?.task || chat.shellLine) terminal.refresh();
+    if (chat.summary?.task || chat.errand.label) terminal.refresh();
   }, SPIN_MS);
   abortOnSignals().addEventListener("abort", () => {
     if (!engine.isAttached || !hasScreen) chat.interrupt();
@@ -96,6 +96,7 @@ function ownerOf(current: () => Chat): Owner {
     live: (columns) => ({ above: activityOf(current(), columns), below: statusOf(current()) }),
     complete: (before) => complete(current(), before),
     interrupt: () => current().interrupt(),
+    leave: () => void current().errand.stop(),
     recall() {
       const { client, sessionId, summary } = current();
       const id = summary?.queue?.at(-1)?.id;
@@ -126,7 +127,7 @@ async function begin(chat: Chat, flags: Flags): Promise<void> {
     ]);
   }
 
-  if (found) await resume(chat, found);
+  if (found) await chat.enter(found);
   else {
     const { thinking_level, ...defaults } = unwrap(await client.query("session.defaults", {}));
     const all = unwrap(await client.query("model.list", {}));

@@ -1,6 +1,8 @@
 import type { Connection, Preset } from "../../../worker/protocol/client/models.ts";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
+import { createVariables } from "../../node/variables.ts";
 import type { Chat } from "./chat.ts";
 import type { Question } from "./terminal/terminal.ts";
 
@@ -36,12 +38,13 @@ export async function setUpModel(chat: Chat): Promise<ModelRef | undefined> {
 }
 
 async function connect(chat: Chat, place: Connection, preset?: Preset): Promise<ModelRef> {
-  const { client } = chat;
+  const { client, errand } = chat;
   const words = chat.words.chat.setup;
-  const typedKey = await required(chat, { label: words.key(preset?.keyUrl), isSecret: true });
-  const connection = { ...place, api_key: typedKey || undefined };
-  chat.say(words.listing, "dim");
-  const served = unwrap(await client.query("model.discover", connection));
+  const { key, variable } = await askForKey(chat, place, preset);
+  const connection = { ...place, api_key: key };
+  const served = unwrap(
+    await errand.run(words.listing, client.query("model.discover", connection)),
+  );
   if (served.ok && served.suggestedUrl) connection.base_url = served.suggestedUrl;
   if (!served.ok) chat.say(served.error.message, "yellow");
   const known = served.ok ? served.value : unwrap(await client.query("model.catalogue", place));
@@ -53,17 +56,40 @@ async function connect(chat: Chat, place: Connection, preset?: Preset): Promise<
   const context_window = known.find(({ id }) => id === model_id)?.contextWindow;
   const draft = { ...connection, model_id, context_window };
 
-  chat.say(words.checking(model_id), "dim");
-  const probe = unwrap(await client.query("model.test", draft));
+  const probe = unwrap(
+    await errand.run(words.checking(model_id), client.query("model.test", draft)),
+  );
   if (!probe.ok) {
     chat.say(probe.error.message, "red");
     const answer = await required(chat, { label: words.saveAnyway });
     if (!/^y/i.test(answer)) throw new FloeError("bad_config", words.notSaved);
   }
   const base_url = (probe.ok && probe.suggestedUrl) || draft.base_url;
-  const saved = unwrap(await client.submit("model.save", { ...draft, base_url }));
+  const keeping = variable && { api_key: "", api_key_env: variable };
+  const saved = unwrap(await client.submit("model.save", { ...draft, base_url, ...keeping }));
   chat.say(chat.words.models.saved(`${saved.provider}/${saved.model_id}`), "green");
   return { provider: saved.provider, model_id: saved.model_id };
+}
+
+/** A key that is named by its `variable` is tried, but not stored. */
+async function askForKey(
+  chat: Chat,
+  place: Connection,
+  preset?: Preset,
+): Promise<{ key?: string; variable?: string }> {
+  const words = chat.words.chat.setup;
+  const variables = createVariables([chat.workspace, chat.place.root]);
+  let usual: string | undefined;
+  for (const name of keyVariablesOf(place)) if (await variables.get(name)) usual ??= name;
+  const label = `${words.key(preset?.keyUrl)} ${usual ? words.usualKey(usual) : words.noKey}`;
+  for (;;) {
+    const typed = await required(chat, { label, isSecret: true });
+    const variable = /^\$([A-Za-z_]\w*)$/.exec(typed)?.[1];
+    if (!variable) return { key: typed || undefined };
+    const key = await variables.get(variable);
+    if (key) return { key, variable };
+    chat.say(words.unset(variable), "red");
+  }
 }
 
 async function required(chat: Chat, question: Question): Promise<string> {

@@ -35,5 +35,5 @@ export function askOnTerminal(words: Words["run"], signal: AbortSignal): TaskOpt
 export function verdictOf(answer: string, offer: ApprovalRule[]): Verdict {
   if (/^y(es)?$/i.test(answer)) return { decision: "allow" };
   if (offer.length > 0 && /^a(lways)?$/i.test(answer)) return { decision: "allow", always: offer };
-  return { decision: "deny", reason: answer.replace(/^no?$/i, "") };
+  return { decision: "deny", reason: answer.replace(/^no?(:\s*|$)/i, "") };
 }

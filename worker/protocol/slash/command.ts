@@ -14,6 +14,8 @@ export interface CommandContext {
   /** The conversation's agent, or the one chosen for a new chat. */
   agentId?: string;
   settings: RunSettings;
+  /** What the settings are called, where that is not English. */
+  settingNames?: Record<"model" | "thinking" | "approval", string>;
   update(change: RunSettings): Promise<void>;
   /** The session, which is made if there is none yet. */
   openSession(): Promise<string>;

@@ -8,6 +8,8 @@ import { type CommandContext, countIn, sessionOf, type SlashCommand } from "./co
 /** A smaller number at the start of an objective is one of its words: "3 tests pass". */
 const LEAST_BUDGET = 10_000;
 
+const SETTING_NAMES = { model: "Model", thinking: "Thinking", approval: "Approval mode" };
+
 const goal: SlashCommand = {
   name: "goal",
   takes: "[BUDGET] OBJECTIVE",
@@ -65,7 +67,8 @@ const model: SlashCommand = {
   },
   async run(argument, context) {
     const current = context.settings.model;
-    if (!argument) return current ? `Model: ${labelOf(current)}` : "No model is chosen.";
+    if (!argument)
+      return current ? told(context, "model", labelOf(current)) : "No model is chosen.";
     const wanted = argument.toLowerCase();
     const all = await modelsOf(context);
     const where = (fits: (name: string) => boolean): ModelRef[] =>
@@ -77,7 +80,7 @@ const model: SlashCommand = {
     const [match] = found;
     if (!match || found.length > 1) throw noChoice(argument, (match ? found : all).map(labelOf));
     await context.update({ model: { provider: match.provider, model_id: match.model_id } });
-    return `Model: ${labelOf(match)}`;
+    return told(context, "model", labelOf(match));
   },
 };
 
@@ -89,7 +92,7 @@ const thinking: SlashCommand = {
   async run(argument, context) {
     const level = choose(argument.replace(/^off$/i, "none"), THINKING_LEVELS);
     if (level) await context.update({ thinking_level: level });
-    return `Thinking: ${level ?? context.settings.thinking_level}`;
+    return told(context, "thinking", level ?? context.settings.thinking_level);
   },
 };
 
@@ -101,7 +104,7 @@ const approve: SlashCommand = {
   async run(argument, context) {
     const mode = choose(argument, APPROVAL_MODES);
     if (mode) await context.update({ approval_mode: mode });
-    return `Approval mode: ${mode ?? context.settings.approval_mode}`;
+    return told(context, "approval", mode ?? context.settings.approval_mode);
   },
 };
 
@@ -112,6 +115,10 @@ const unsafe: SlashCommand = {
 };
 
 export const ENGINE_COMMANDS = [goal, compact, clear, model, thinking, approve, unsafe];
+
+function told(context: CommandContext, setting: keyof typeof SETTING_NAMES, value = ""): string {
+  return `${(context.settingNames ?? SETTING_NAMES)[setting]}: ${value}`;
+}
 
 /** A hasty Enter takes the first choice, and so changes nothing. */
 function currentFirst(choices: readonly string[], current?: string): string[] {

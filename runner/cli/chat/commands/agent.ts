@@ -1,13 +1,17 @@
-// What the agent has: settings, skills, notes, documents, plans and MCP servers.
+// What the agent has: settings, skills, notes, plans and MCP servers.
+import { join } from "node:path";
 import { parse, stringify } from "yaml";
-import { FloeError, unwrap } from "../../../../worker/protocol/failure.ts";
+import { FloeError, toFailure, unwrap } from "../../../../worker/protocol/failure.ts";
 import { sessionOf } from "../../../../worker/protocol/slash/command.ts";
+import type { Plan } from "../../../../worker/protocol/client/composer.ts";
 import type { Skill } from "../../../../worker/protocol/client/skills.ts";
-import { decodeText } from "../../../../worker/index.ts";
+import { agentStateDirectory, decodeText } from "../../../../worker/index.ts";
 import { createDiskFiles } from "../../../node/files.ts";
+import { openInEditor } from "../../editor.ts";
 import type { Chat } from "../chat.ts";
 import { renderMarkdown } from "../view/markdown.ts";
-import { type ChatCommand, showRows } from "./command.ts";
+import { type ChatCommand, showRows, timeOf, withUsage } from "./command.ts";
+import { requireLeavable } from "./sessions.ts";
 
 async function skillsOf({ client, sessionId, workspace }: Chat): Promise<Skill[]> {
   return unwrap(await client.query("skill.list", { sessionId, workspace })).skills;
@@ -58,69 +62,84 @@ const notes: ChatCommand = {
   },
 };
 
-const embed: ChatCommand = {
-  name: "embed",
-  takes: "[PATH]",
-  async run(argument, chat) {
-    const { client, words } = chat;
-    const path = argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/, "$2");
-    if (!path) {
-      const { documents } = unwrap(await client.query("knowledge.list", {}));
-      return showRows(
-        chat,
-        documents.map(({ name, passages }) => [name, String(passages)]),
-      );
-    }
-    const input = { sessionId: await chat.openSession(), path };
-    chat.say(words.chat.reading(path), "dim");
-    const { name, passages } = unwrap(await client.submit("knowledge.addFile", input));
-    return words.knowledge.added(name, passages);
-  },
-};
+async function plansOf(chat: Chat): Promise<Plan[]> {
+  return unwrap(await chat.client.query("plan.list", { sessionId: sessionOf(chat) }));
+}
+
+/** The start of a name stands for the latest plan that has it. */
+async function findPlan(chat: Chat, wanted: string): Promise<Plan> {
+  const all = await plansOf(chat);
+  const typed = wanted.toLowerCase();
+  const plan =
+    all.find(({ name }) => name.toLowerCase() === typed) ??
+    all.find(({ name }) => name.toLowerCase().startsWith(typed));
+  if (plan) return plan;
+  throw new FloeError("ENOENT", chat.words.chat.unknown(wanted, "/plans"));
+}
+
+/** The chat's own engine stands still while the editor is open. */
+function edit(chat: Chat, path: string): undefined {
+  requireLeavable(chat);
+  chat.terminal.lend(() => openInEditor(path));
+  return undefined;
+}
 
 const plans: ChatCommand = {
   name: "plans",
-  aliases: ["plan-list", "plan-read"],
+  aliases: ["plan-list", "plan-ls", "plans-list", "plans-ls", "plan-read"],
   takes: "[NAME]",
+  choices: async (chat) => (await plansOf(chat)).map(({ name }) => name),
   async run(wanted, chat) {
-    const all = unwrap(await chat.client.query("plan.list", { sessionId: sessionOf(chat) }));
-    if (!wanted)
+    if (!wanted) {
+      const all = await plansOf(chat);
       return showRows(
         chat,
-        all.map(({ name, status, path }) => [name, `${status} ${path}`]),
+        all.map(({ name, status, modifiedAt }) => [name, `${status} · ${timeOf(modifiedAt)}`]),
       );
-    const plan = all.find(({ name }) => name.toLowerCase().startsWith(wanted.toLowerCase()));
-    if (!plan) throw new FloeError("ENOENT", chat.words.chat.unknown(wanted, "/plans"));
-    const text = decodeText(await createDiskFiles().read(plan.path));
+    }
+    const text = decodeText(await createDiskFiles().read((await findPlan(chat, wanted)).path));
     chat.print(renderMarkdown(text, chat.terminal.columns));
     return undefined;
   },
 };
 
+const planEdit: ChatCommand = withUsage({
+  name: "plan-edit",
+  takes: "NAME",
+  choices: async (chat) => (await plansOf(chat)).map(({ name }) => name),
+  run: async (wanted, chat) => edit(chat, (await findPlan(chat, wanted)).path),
+});
+
 const mcp: ChatCommand = {
   name: "mcp",
-  takes: "[tools]",
-  choices: () => ["tools"],
+  takes: "[tools|edit]",
+  choices: () => ["tools", "edit"],
   async run(argument, chat) {
     const { client, place: agent, workspace } = chat;
-    if (argument && argument !== "tools") return chat.words.chat.mcpEdit;
+    const words = chat.words.chat;
+    if (argument === "edit") edit(chat, join(agent.root, agentStateDirectory(agent), "mcp.json"));
+    else if (argument && argument !== "tools") return words.mcpEdit;
+    const withTools = argument === "tools";
     const { servers, problems } = unwrap(await client.query("mcp.list", { agent }));
     for (const problem of problems) chat.say(problem, "yellow");
     const rows: [string, string][] = [];
     for (const { name, address, ...last } of servers) {
-      const isTried = argument !== "" && last.state === "untried";
-      const tested = isTried && (await client.submit("mcp.test", { agent, name, workspace }));
+      const isTried = withTools && last.state === "untried";
+      const testing = isTried && client.submit("mcp.test", { agent, name, workspace });
+      const tested = testing && (await chat.errand.run(words.setup.checking(name), testing));
       const { state, detail = "", tools = [] } = tested ? unwrap(tested) : last;
       rows.push([name, `${state.replaceAll("_", " ")} · ${address} ${detail}`]);
-      for (const tool of argument ? tools : []) rows.push([`· ${tool.name}`, tool.description]);
+      for (const tool of withTools ? tools : []) rows.push([`· ${tool.name}`, tool.description]);
     }
-    return showRows(chat, rows) && chat.words.chat.mcpEdit;
+    return showRows(chat, rows) && words.mcpEdit;
   },
 };
 
 const tools: ChatCommand = {
   name: "tools",
-  async run(_argument, chat) {
+  takes: "[mcp]",
+  async run(argument, chat) {
+    if (argument === "mcp") return mcp.run("tools", chat);
     const { builtin } = unwrap(await chat.client.query("agent.preview", { agent: chat.place }));
     const own = unwrap(await chat.client.query("extension.list", {}));
     const all = [...builtin, ...own.filter(({ kind }) => kind === "tool")];
@@ -139,7 +158,7 @@ const config: ChatCommand = {
     const [key = ""] = argument.split(/\s/, 1);
     const text = argument.slice(key.length).trim();
     if (text) {
-      const changes = [{ path: key.split("."), value: parse(text) as unknown }];
+      const changes = [{ path: key.split("."), value: valueIn(text) }];
       unwrap(await chat.client.submit("session.configure", { sessionId, changes }));
     }
     const { written, defaults } = unwrap(await chat.client.query("session.config", { sessionId }));
@@ -151,6 +170,15 @@ const config: ChatCommand = {
   },
 };
 
+/** The parser's message goes on to draw the place of the fault. */
+function valueIn(text: string): unknown {
+  try {
+    return parse(text);
+  } catch (thrown) {
+    throw new FloeError("bad_input", `YAML: ${toFailure(thrown).message.replace(/:\n[^]*/, ".")}`);
+  }
+}
+
 function flattened(value: unknown, path: string[] = []): [string, string][] {
   if (typeof value !== "object" || !value || Array.isArray(value)) {
     return [[path.join("."), stringify(value ?? null, { collectionStyle: "flow" }).slice(0, 80)]];
@@ -158,4 +186,4 @@ function flattened(value: unknown, path: string[] = []): [string, string][] {
   return Object.entries(value).flatMap(([key, one]) => flattened(one, [...path, key]));
 }
 
-export const AGENT_COMMANDS = [skill, notes, embed, plans, mcp, tools, config];
+export const AGENT_COMMANDS = [skill, notes, plans, planEdit, mcp, tools, config];

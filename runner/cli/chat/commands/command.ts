@@ -1,4 +1,5 @@
-import type { SlashCommand } from "../../../../worker/protocol/slash/command.ts";
+import { FloeError } from "../../../../worker/protocol/failure.ts";
+import { type SlashCommand, usageOf } from "../../../../worker/protocol/slash/command.ts";
 import { oneLine } from "../../printable.ts";
 import type { ChatWords } from "../../words/chat-en.ts";
 import type { Chat } from "../chat.ts";
@@ -8,6 +9,22 @@ import { hang, pad, paint, widthOf, wrap } from "../terminal/text.ts";
 export type ChatCommand = Omit<SlashCommand<Chat>, "summary" | "name"> & {
   name: keyof ChatWords["commands"];
 };
+
+/** For a command that cannot do without its argument. */
+export function withUsage(command: ChatCommand): ChatCommand {
+  return {
+    ...command,
+    run(argument, chat) {
+      if (argument) return command.run(argument, chat);
+      throw new FloeError("bad_input", chat.words.chat.usage(usageOf(command)));
+    },
+  };
+}
+
+/** In local time, to the minute. Sweden writes dates as ISO 8601 does. */
+export function timeOf(at: number): string {
+  return new Date(at).toLocaleString("sv").slice(0, 16);
+}
 
 /** Prints names beside what is said of them. With no rows, it returns what to say instead. */
 export function showRows(chat: Chat, rows: [string, string][]): string | undefined {

@@ -1,23 +1,18 @@
-import { writeFile } from "node:fs/promises";
-import { resolve } from "node:path";
 import { unwrap } from "../../../../worker/protocol/failure.ts";
 import {
-  countIn,
   findCommand,
   sessionOf,
   type SlashCommand,
   usageOf,
 } from "../../../../worker/protocol/slash/command.ts";
 import { ENGINE_COMMANDS } from "../../../../worker/protocol/slash/engine-commands.ts";
-import { onDisk } from "../../../node/disk-error.ts";
-import { printable } from "../../printable.ts";
-import { paintDiff } from "../approvals.ts";
 import type { Chat } from "../chat.ts";
 import { setUpModel } from "../setup.ts";
-import { stepTitle } from "../view/items.ts";
 import { AGENT_COMMANDS } from "./agent.ts";
-import { type ChatCommand, showRows } from "./command.ts";
+import { type ChatCommand, showRows, withUsage } from "./command.ts";
 import { CORRECTION_COMMANDS } from "./corrections.ts";
+import { FILE_COMMANDS } from "./files.ts";
+import { PAST_COMMANDS } from "./past.ts";
 import { SESSION_COMMANDS } from "./sessions.ts";
 
 const help: ChatCommand = {
@@ -41,24 +36,11 @@ const continueCommand: ChatCommand = {
   },
 };
 
-const later: ChatCommand = {
+const later: ChatCommand = withUsage({
   name: "later",
   takes: "MESSAGE",
   run: (text, chat) => chat.send(text, "after_task").then(() => undefined),
-};
-
-const output: ChatCommand = {
-  name: "output",
-  takes: "[N]",
-  run(argument, chat) {
-    const steps = chat.timeline.steps.slice(-(countIn(argument) ?? 1));
-    for (const step of steps) {
-      const text = printable(step.output).trimEnd().split("\n");
-      chat.print([stepTitle(step), ...(step.change ? paintDiff(step.change.diff) : text)]);
-    }
-    return steps.length === 0 ? chat.words.chat.none : undefined;
-  },
-};
+});
 
 const jobs: ChatCommand = {
   name: "jobs",
@@ -78,21 +60,9 @@ const jobs: ChatCommand = {
   },
 };
 
-const exportCommand: ChatCommand = {
-  name: "export",
-  aliases: ["share"],
-  takes: "[FILE]",
-  async run(file, chat) {
-    const sessionIds = [sessionOf(chat)];
-    const { name, bytes } = unwrap(await chat.client.query("export.file", { sessionIds }));
-    const path = resolve(file || name);
-    await onDisk(path, () => writeFile(path, bytes, { flag: "wx" }));
-    return chat.words.chat.exported(path);
-  },
-};
-
 const setup: ChatCommand = {
   name: "setup",
+  aliases: ["onboard", "url"],
   async run(_argument, chat) {
     const model = await setUpModel(chat);
     if (model) await chat.update({ model });
@@ -115,10 +85,10 @@ const COMMANDS: Omit<SlashCommand<Chat>, "summary">[] = [
   later,
   ...ENGINE_COMMANDS,
   setup,
-  output,
+  ...PAST_COMMANDS,
   jobs,
   ...AGENT_COMMANDS,
-  exportCommand,
+  ...FILE_COMMANDS,
   exit,
 ];
 

@@ -1,33 +1,32 @@
 import { FloeError, unwrap } from "../../../../worker/protocol/failure.ts";
-import { countIn, sessionOf } from "../../../../worker/protocol/slash/command.ts";
-import { readHistory } from "../../../../worker/protocol/slash/history.ts";
+import { sessionOf } from "../../../../worker/protocol/slash/command.ts";
 import { isConversation, type SessionSummary } from "../../../../worker/protocol/summary.ts";
+import { readCatalogue } from "../../../node/traces/catalogue.ts";
 import { formatCost, formatCount } from "../../print.ts";
-import { oneLine } from "../../printable.ts";
 import type { Chat } from "../chat.ts";
-import { paint, truncate } from "../terminal/text.ts";
-import { renderMarkdown } from "../view/markdown.ts";
-import { type ChatCommand, showRows } from "./command.ts";
+import { type ChatCommand, showRows, timeOf, withUsage } from "./command.ts";
 
-/** This folder's come first, and then the latest. */
+/** A shorter end of an id would be taken for a part of a title. */
+const LEAST_ID_LENGTH = 4;
+const LISTED_SESSIONS = 30;
+
+/** This folder's come first, and then the latest. An engine knows none that another one has open. */
 export async function conversationsOf(chat: Chat): Promise<SessionSummary[]> {
+  const known = unwrap(await chat.client.query("session.list", {}));
+  const { sessions: stored } = await readCatalogue(chat.place.root);
+  const all = new Map([...stored, ...known].map((one) => [one.id, one]));
   const isHere = ({ workspace }: SessionSummary): number => Number(workspace === chat.workspace);
-  return unwrap(await chat.client.query("session.list", {}))
+  return [...all.values()]
     .filter((one) => isConversation(one) && one.projectId === chat.place.projectId)
-    .sort((a, b) => isHere(b) - isHere(a));
+    .sort((a, b) => isHere(b) - isHere(a) || b.activeAt - a.activeAt);
 }
 
 export function isNamed({ settings }: SessionSummary, name: string): boolean {
   return settings.title.toLowerCase() === name.trim().toLowerCase();
 }
 
-export async function resume(chat: Chat, summary: SessionSummary): Promise<void> {
-  chat.say(`── ${summary.settings.title || summary.id} ──`, "dim");
-  await chat.enter(summary);
-}
-
 /** In the chat's own engine, a task that is left would go on unseen. */
-function requireLeavable({ summary, engine, words }: Chat): void {
+export function requireLeavable({ summary, engine, words }: Chat): void {
   if (summary?.task && !engine.isAttached) throw new FloeError("busy", words.chat.stillWorking);
 }
 
@@ -38,13 +37,13 @@ const newChat: ChatCommand = {
     requireLeavable(chat);
     await chat.leave();
     if (title) await chat.update({ title });
-    return chat.words.chat.newChat;
+    return chat.words.chat.newChat(title);
   },
 };
 
-const resumeCommand: ChatCommand = {
+const resume: ChatCommand = {
   name: "resume",
-  aliases: ["sessions", "session"],
+  aliases: ["session"],
   takes: "[NAME|ID]",
   choices: (chat) =>
     [...chat.sessions.values()]
@@ -54,25 +53,44 @@ const resumeCommand: ChatCommand = {
   async run(wanted, chat) {
     requireLeavable(chat);
     const all = await conversationsOf(chat);
-    const exact = all.find((one) => wanted && (isNamed(one, wanted) || one.id.endsWith(wanted)));
+    const exact =
+      all.find((one) => wanted && isNamed(one, wanted)) ??
+      all.find(({ id }) => wanted.length >= LEAST_ID_LENGTH && id.endsWith(wanted));
     const fitting = all.filter(
       ({ id, settings }) =>
         id !== chat.sessionId && settings.title.toLowerCase().includes(wanted.toLowerCase()),
     );
-    if (!exact && fitting.length === 0) return chat.words.chat.noConversation;
+    if (!exact && fitting.length === 0) {
+      const { noConversation } = chat.words.chat;
+      return wanted ? `${noConversation} ${await newChat.run(wanted, chat)}` : noConversation;
+    }
     const choices = fitting.map(({ id, settings, activeAt, workspace }) => ({
       value: id,
       label: settings.title || id,
-      detail: `${new Date(activeAt).toLocaleString("sv").slice(0, 16)}  ${workspace}`,
+      detail: `${timeOf(activeAt)} · ${workspace}`,
     }));
     const id = exact?.id ?? (await chat.terminal.ask({ label: chat.words.chat.pick, choices }));
     const found = all.find((one) => one.id === id);
-    if (found) await resume(chat, found);
+    if (found) await chat.enter(found);
     return undefined;
   },
 };
 
-const rename: ChatCommand = {
+const sessions: ChatCommand = {
+  name: "sessions",
+  async run(_argument, chat) {
+    const all = await conversationsOf(chat);
+    const rows = all.slice(0, LISTED_SESSIONS).map((one): [string, string] => {
+      const tokens = chat.words.run.tokens(formatCount(one.spending.tokens.total));
+      const facts = [one.settings.title, timeOf(one.activeAt), tokens].filter(Boolean);
+      return [`${one.id === chat.sessionId ? "▸" : "·"} ${one.id.slice(-8)}`, facts.join(" · ")];
+    });
+    const left = all.length - rows.length;
+    return showRows(chat, rows) ?? (left > 0 ? chat.words.import.moreSkipped(left) : undefined);
+  },
+};
+
+const rename: ChatCommand = withUsage({
   name: "rename",
   aliases: ["name", "title"],
   takes: "NAME",
@@ -80,13 +98,14 @@ const rename: ChatCommand = {
     await chat.update({ title });
     return chat.words.chat.named(title);
   },
-};
+});
 
 const fork: ChatCommand = {
   name: "fork",
   async run(_argument, chat) {
     requireLeavable(chat);
-    const made = unwrap(await chat.client.submit("session.fork", { sessionId: sessionOf(chat) }));
+    const copying = chat.client.submit("session.fork", { sessionId: sessionOf(chat) });
+    const made = unwrap(await chat.errand.run(chat.words.chat.copying, copying));
     await chat.enter(made, made.length);
     return chat.words.chat.forked(chat.workspace);
   },
@@ -121,20 +140,6 @@ const agent: ChatCommand = {
   },
 };
 
-const history: ChatCommand = {
-  name: "history",
-  takes: "[N]",
-  async run(argument, chat) {
-    const { columns } = chat.terminal;
-    const exchanges = await readHistory(chat.client, sessionOf(chat), countIn(argument));
-    for (const { prompt, answer = "" } of exchanges) {
-      const said = truncate(`› ${oneLine(prompt)}`, columns);
-      chat.print([paint(said, "bold"), ...renderMarkdown(answer, columns)]);
-    }
-    return exchanges.length === 0 ? chat.words.chat.none : undefined;
-  },
-};
-
 const status: ChatCommand = {
   name: "status",
   aliases: ["usage", "cost"],
@@ -161,4 +166,4 @@ const status: ChatCommand = {
   },
 };
 
-export const SESSION_COMMANDS = [newChat, resumeCommand, rename, fork, agent, history, status];
+export const SESSION_COMMANDS = [newChat, resume, sessions, rename, fork, agent, status];

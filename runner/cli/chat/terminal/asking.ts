@@ -40,7 +40,8 @@ export class Asking {
       paint("? ", "yellow"),
       columns,
       3,
-      this.question.isSecret,
+      // The name of a variable is no secret.
+      this.question.isSecret && !/^\$\w*$/.test(this.#editor.text),
     );
     return {
       lines: [...label, ...lines, ...this.#menu.lines(columns)],

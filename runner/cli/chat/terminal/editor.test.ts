@@ -21,6 +21,12 @@ test.each([
   }
 });
 
+test("a second Esc that comes with the first does not hide it", () => {
+  const names = [];
+  keyDecoder((key) => names.push(key.name))("\x1b\x1b[D\x1b\x1b\x1b[B\x1b\x1b[27u");
+  expect(names).toEqual(["alt-left", "escape", "alt-down", "escape", "escape"]);
+});
+
 test("the cursor stands after wide characters that were folded", () => {
   const editor = new Editor();
   editor.set("你好世界a你");

@@ -29,10 +29,7 @@ export class InteractiveTerminal implements Terminal {
     process.stdin.setEncoding("utf8").on("data", decode);
     process.stdin.on("end", () => this.end()).on("error", () => this.end());
     process.on("exit", () => this.#takeKeys(false));
-    process.on("SIGCONT", () => {
-      this.#takeKeys(true);
-      this.#screen.open();
-    });
+    process.on("SIGCONT", () => this.#takeOver());
     this.#takeKeys(true);
   }
 
@@ -82,8 +79,18 @@ export class InteractiveTerminal implements Terminal {
     this.refresh();
   }
 
+  lend(use: () => void): void {
+    this.#handBack();
+    try {
+      use();
+    } finally {
+      this.#takeOver();
+    }
+  }
+
   end(): void {
     this.#isOver = true;
+    this.owner.leave();
     // To leave is no answer to an approval, which another client may still give.
     for (const asking of this.#questions) if (!asking.question.expects) asking.answer(undefined);
     this.#wake?.();
@@ -91,8 +98,7 @@ export class InteractiveTerminal implements Terminal {
 
   async close(): Promise<void> {
     this.end();
-    this.#screen.close();
-    this.#takeKeys(false);
+    this.#handBack();
     process.stdin.pause();
     await this.history.saved;
   }
@@ -110,6 +116,7 @@ export class InteractiveTerminal implements Terminal {
     this.#isLeaving = false;
     if (name === "ctrl-l") this.#screen.clear();
     else if (name === "ctrl-z") this.#suspend();
+    else if (name === "ctrl-q") this.end();
     else if (this.#asking) this.#asking.press(key);
     else if (name === "ctrl-d" && isEmpty) this.end();
     else if (name === "escape") void (this.#composer.closeMenu() || this.owner.interrupt());
@@ -133,9 +140,18 @@ export class InteractiveTerminal implements Terminal {
   }
 
   #suspend(): void {
+    this.#handBack();
+    process.kill(process.pid, "SIGTSTP");
+  }
+
+  #handBack(): void {
     this.#screen.close();
     this.#takeKeys(false);
-    process.kill(process.pid, "SIGTSTP");
+  }
+
+  #takeOver(): void {
+    this.#takeKeys(true);
+    this.#screen.open();
   }
 
   #takeKeys(isOn: boolean): void {

@@ -69,6 +69,12 @@ function firstKey(input: string): { key: Key; length: number } | undefined {
     if (text) return { key: { text }, length: text.length };
     return { key: { name: nameOf(input.charCodeAt(0)) }, length: 1 };
   }
+  // A quick second Esc comes together with the first. Some terminals send Alt and an arrow so too.
+  if (input[1] === ESCAPE) {
+    const arrow = /^..[[O][A-D]/s.test(input) && firstKey(input.slice(1));
+    if (!arrow || !("name" in arrow.key)) return { key: { name: "escape" }, length: 1 };
+    return { key: { name: `alt-${arrow.key.name}` }, length: arrow.length + 1 };
+  }
   if (!/^.[[O]/s.test(input)) {
     return { key: { name: `alt-${nameOf(input.charCodeAt(1))}` }, length: 2 };
   }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { FloeError } from "../../../../worker/protocol/failure.ts";
 import type { Question, Terminal } from "./terminal.ts";
 
 /** A chat without a screen: a line of stdin is an input, and only finished text is printed. */
@@ -17,6 +18,10 @@ export class PipedTerminal implements Terminal {
   refresh(): void {}
 
   offer(): void {}
+
+  lend(): void {
+    throw new FloeError("bad_input", "This command needs a terminal.");
+  }
 
   /** A line that ends in a backslash goes on in the next. */
   async read(): Promise<string | undefined> {

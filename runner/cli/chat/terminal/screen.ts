@@ -78,8 +78,10 @@ export class Screen {
     const before = this.#shown;
     const finished = this.#finished.splice(0);
     const keepsRows = !isWhole && finished.length === 0;
+    // A row that a resize has folded stays tied to the next until it is erased whole.
+    const erase = isWhole ? `${CSI}2K` : "";
     const rows = [...finished, ...frame.lines].map((line, at) =>
-      keepsRows && line === before.lines[at] ? "" : `${line}${CSI}0m${CSI}K`,
+      keepsRows && line === before.lines[at] ? "" : `${erase}${line}${CSI}0m${CSI}K`,
     );
     const below = frame.lines.length - 1 - frame.cursor.row;
     const lastWidth = widthOf(frame.lines.at(-1) ?? "");

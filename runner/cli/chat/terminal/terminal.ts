@@ -34,6 +34,8 @@ export interface Owner {
   complete(before: string): Promise<Completion | undefined>;
   /** False if nothing was running. */
   interrupt(): boolean;
+  /** No more input will come, so nothing should be waited for. */
+  leave(): void;
   /** Takes back the last message that is queued, if there is one. */
   recall(): Promise<string> | undefined;
 }
@@ -49,6 +51,8 @@ export interface Terminal {
   ask(question: Question): Promise<string | undefined>;
   /** Puts text into the input, for the person to change and send. */
   offer(text: string): void;
+  /** Gives the keyboard and the screen to another program, for as long as `use` takes. */
+  lend(use: () => void): void;
   /** Makes `read` and `ask` give nothing. */
   end(): void;
   close(): Promise<void>;

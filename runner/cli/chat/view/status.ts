@@ -11,7 +11,7 @@ export const SPIN_MS = 120;
 
 /** What is under way: the open items, the subagents' steps, the queue, and how to stop it all. */
 export function activityOf(chat: Chat, columns: number): string[] {
-  const { summary, shellLine, following } = chat;
+  const { summary, errand, following } = chat;
   const words = chat.words.chat;
   const delegated = (following?.steps ?? [])
     .filter(({ sessionId }) => sessionId !== chat.sessionId)
@@ -20,7 +20,7 @@ export function activityOf(chat: Chat, columns: number): string[] {
     ({ text }) => `↳ ${words.queued} ${oneLine(parseMarkers(text).text.slice(0, 500))}`,
   );
   const seconds = Math.max(0, Math.floor((Date.now() - (summary?.task?.startedAt ?? 0)) / 1000));
-  const doing = shellLine ? `! ${oneLine(shellLine)}` : summary?.task && words.working(seconds);
+  const doing = errand.label ? oneLine(errand.label) : summary?.task && words.working(seconds);
   const spinner = SPINNER[Math.floor(Date.now() / SPIN_MS) % SPINNER.length] ?? "";
   const progress = doing && !chat.approvals.isAsking ? ["", `${spinner} ${doing}`] : [];
   return [
