@@ -98,8 +98,9 @@ test("attached, it asks for a subagent, and goes on when the holder ends", async
   await chat.enter("y", /All done\.[^]* s · \S+ tokens/);
   expect(existsSync(`${machine.workspace}/ran`)).toBe(true);
   await chat.enter("More", "Never ends");
-  chat.type("\x1b");
-  await chat.shows("Stopped.");
+  await chat.enter("/later Last", "queued: Last");
+  chat.type("\x1b\x1b");
+  await chat.shows("› More\n\n› /later Last\n\nNever ends\n\nStopped.");
 });
 
 test("piped lines are inputs in turn, and only a plain answer approves", async () => {

@@ -4,7 +4,7 @@ import type { MarkerTag } from "../../../worker/protocol/markers.ts";
 const markers: Partial<Record<MarkerTag, string>> = {
   use_skills: "Skills:",
   file_reference: "File:",
-  goal: "Goal",
+  goal: "Goal, round",
   scheduled_task: "Scheduled task",
   background_task_done: "Background work has ended",
 };

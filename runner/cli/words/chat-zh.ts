@@ -54,7 +54,7 @@ export const chatZh: ChatWords = {
   markers: {
     use_skills: "技能：",
     file_reference: "文件：",
-    goal: "目标",
+    goal: "目标轮次",
     scheduled_task: "定时任务",
     background_task_done: "后台工作已结束",
   },

@@ -90,7 +90,7 @@ function userLines(item: UserItem, columns: number, { chat, run }: Words): strin
       return [...typed, ...hang("  ", printable(output).trimEnd().split("\n"))];
     }
     const label = chat.markers[tag];
-    const detail = fields.path ?? fields.skills ?? fields.name ?? "";
+    const detail = fields.path ?? fields.skills ?? fields.name ?? fields.round ?? "";
     return label ? note(`  + ${label} ${detail}`, columns, "dim") : [];
   });
   const files = item.attachments.flatMap(({ path }) => note(`  + ${nameOf(path)}`, columns, "dim"));

@@ -14,7 +14,7 @@ export class Timeline {
   #open = new Map<string, TranscriptItem>();
   #printed = new Set<string>();
   /** Of the first open item, if that is prose. */
-  #prose?: { stream: MarkdownStream; live: string[] };
+  #prose?: { stream: MarkdownStream; live: string[]; isBegun: boolean };
   #lastKind?: TranscriptItem["kind"];
 
   constructor(
@@ -39,12 +39,14 @@ export class Timeline {
   /** Something else was printed, so the next item stands apart. */
   breakOff(): void {
     this.#lastKind = undefined;
+    if (this.#prose) this.#prose.isBegun = false;
   }
 
   live(columns: number): string[] {
     let last = this.#lastKind;
     return [...this.#open.values()].flatMap((item, at) => {
-      if (at === 0 && this.#prose) return this.#prose.live;
+      if (at === 0 && this.#prose)
+        return [...(this.#prose.isBegun ? [] : [""]), ...this.#prose.live];
       const gap = gapBetween(last, (last = item.kind));
       return [...gap, ...linesOf(item, columns, this.words)];
     });
@@ -57,11 +59,10 @@ export class Timeline {
   }
 
   #advance(text: string, isWhole: boolean): void {
-    if (!this.#prose) this.terminal.print([""]);
-    const stream = this.#prose?.stream ?? new MarkdownStream();
+    const { stream = new MarkdownStream(), isBegun = false } = this.#prose ?? {};
     const { settled, live } = stream.advance(text, isWhole, this.terminal.columns);
-    this.terminal.print(settled);
-    this.#prose = isWhole ? undefined : { stream, live };
+    this.terminal.print(isBegun || !settled[0] ? settled : ["", ...settled]);
+    this.#prose = isWhole ? undefined : { stream, live, isBegun: isBegun || settled.length > 0 };
     this.#lastKind = "text";
   }
 
