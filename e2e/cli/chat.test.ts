@@ -12,7 +12,7 @@ test("a first chat: set-up, a paste, approvals, steering, undo, and coming back"
   put(`${workspace}/my notes.txt`, "one\ntwo\n");
   const chat = openTerminal(machine, ["chat", "-s", "first"], {
     MY_KEY: "sk-lent",
-    EDITOR: `read -r line; echo "$line" >`,
+    EDITOR: `echo Editing; read -r line; echo "$line" >`,
   });
   await chat.shows("Which provider?");
   await chat.enter("another", "address");
@@ -61,7 +61,7 @@ test("a first chat: set-up, a paste, approvals, steering, undo, and coming back"
   expect(read(CONFIG)).toContain('api_key_env = "MY_KEY"');
   expect(read(CONFIG)).not.toContain("sk-");
 
-  await chat.enter("/mcp edit", /› \/mcp edit$/);
+  await chat.enter("/mcp edit", "Editing");
   await chat.enter('{"mcpServers":{"mine":{"command":"true"}}}', "mine  untried");
 
   const rival = await machine.floe(["chat", "-s", "first"]);

@@ -33,7 +33,8 @@ async function bringIn(
   const report = unwrap(await client.submit("import.files", { files, withSettings }));
   if (json) {
     const skippedCount = skipped.length + report.skippedCount;
-    return printJson({ ...report, skipped: [...skipped, ...report.skipped], skippedCount });
+    printJson({ ...report, skipped: [...skipped, ...report.skipped], skippedCount });
+    return;
   }
   for (const { text, isWarning } of findingsOf(report, skipped, words.import)) {
     if (isWarning) remark(text, "yellow");

@@ -155,7 +155,10 @@ async function rejoin(chat: Chat, problem?: string): Promise<void> {
     if (!attended.ok) chat.say(attended.error.message, "red");
   }
   chat.say(problem ?? chat.words.chat.holderEnded, "yellow");
-  if (problem) return chat.terminal.end();
+  if (problem) {
+    chat.terminal.end();
+    return;
+  }
   // An answer that was given in between reached nobody.
   approvals.forget();
   approvals.review(chat.following?.steps ?? []);

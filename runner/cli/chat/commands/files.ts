@@ -25,7 +25,10 @@ const attach: ChatCommand = withUsage({
   name: "attach",
   aliases: ["attachimage"],
   takes: "PATH",
-  run: (argument, chat) => void chat.terminal.offer(`@"${pathIn(chat, argument)}" `),
+  run(argument, chat) {
+    chat.terminal.offer(`@"${pathIn(chat, argument)}" `);
+    return undefined;
+  },
 });
 
 const embed: ChatCommand = {

@@ -73,7 +73,10 @@ const setup: ChatCommand = {
 const exit: ChatCommand = {
   name: "exit",
   aliases: ["quit", "q"],
-  run: (_argument, chat) => void chat.terminal.end(),
+  run(_argument, chat) {
+    chat.terminal.end();
+    return undefined;
+  },
 };
 
 /** The menu's order. */

@@ -119,8 +119,9 @@ export class InteractiveTerminal implements Terminal {
     else if (name === "ctrl-q") this.end();
     else if (this.#asking) this.#asking.press(key);
     else if (name === "ctrl-d" && isEmpty) this.end();
-    else if (name === "escape") void (this.#composer.closeMenu() || this.owner.interrupt());
-    else if (name === "ctrl-c") {
+    else if (name === "escape") {
+      if (!this.#composer.closeMenu()) this.owner.interrupt();
+    } else if (name === "ctrl-c") {
       if (!isEmpty) this.#composer.clear();
       else if (wasLeaving) this.end();
       else this.#isLeaving = !this.owner.interrupt();
