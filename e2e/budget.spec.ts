@@ -2,12 +2,18 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { en } from "../web/strings/en/index.ts";
+import { zh } from "../web/strings/zh/index.ts";
 import { expect, test } from "./fixtures.ts";
 import { savedForOffline } from "./support/offline-copy.ts";
 
 test.use({ serviceWorkers: "allow" });
 
 const BUDGET_BYTES = 120_000;
+const VISITORS = [
+  { locale: "de-DE", tag: "en", words: en },
+  { locale: "zh-Hans-SG", tag: "zh-CN", words: zh },
+];
 
 function sizeOf(transfers: { bytes: number }[]): number {
   return transfers.reduce((sum, { bytes }) => sum + bytes, 0);
@@ -30,10 +36,11 @@ async function startMeter(target: string) {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, transfers, server };
 }
 
-test("the first screen takes at most 120 KB, and the offline copy starts after it", async ({
-  page,
-  app,
-}) => {
+for (const { locale, tag, words } of VISITORS) {
+test.describe(locale, () => {
+test.use({ locale });
+
+test("the first screen takes at most 120 KB, and the offline copy starts after it", async ({ page, app }) => {
   const meter = await startMeter(app.url);
   await page.addInitScript(() => {
     new MutationObserver((_changes, observer) => {
@@ -44,7 +51,8 @@ test("the first screen takes at most 120 KB, and the offline copy starts after i
   });
   try {
     await page.goto(meter.url);
-    await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toBeVisible();
+    await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toHaveText(words.welcome.title);
+    await expect(page.locator("html")).toHaveAttribute("lang", tag);
     await savedForOffline(page);
   } finally {
     meter.server.close().closeAllConnections();
@@ -57,9 +65,12 @@ test("the first screen takes at most 120 KB, and the offline copy starts after i
   const breakdown = early.map(({ path, bytes }) => `${bytes}\t${path}`).join("\n");
   const withEngine = sizeOf(meter.transfers.slice(0, offlineCopyStart));
   console.log(
-    `First screen: ${sizeOf(early) / 1000} KB. With the engine: ${withEngine / 1000} KB.`,
+    `First screen (${tag}): ${sizeOf(early) / 1000} KB. With the engine: ${withEngine / 1000} KB.`,
   );
   expect(breakdown).toContain(".js");
   expect(breakdown).not.toContain("/sw.js");
   expect(sizeOf(early), breakdown).toBeLessThanOrEqual(BUDGET_BYTES);
+  expect(breakdown.match(/strings-[a-z]+/g)).toEqual([`strings-${tag.slice(0, 2)}`]);
 });
+});
+}

@@ -7,7 +7,7 @@ import { NEXT_VERSION_MARK, test } from "./support/static-host.ts";
 test.use({ serviceWorkers: "allow" });
 
 const updateButton = (page: Page) => page.getByRole("button", { name: "Update", exact: true });
-const entryScript = (page: Page) => page.locator("script[type=module]");
+const entryScript = (page: Page) => page.locator("script[type=module]").last();
 const NEXT_VERSION = new RegExp(`${NEXT_VERSION_MARK}\\.js$`);
 
 async function send(page: Page, message: string) {

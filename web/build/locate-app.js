@@ -30,9 +30,14 @@ function relink(folder) {
       const isLink = name === "src" || name === "href";
       copy.setAttribute(name, isLink ? new URL(value, folder).href : value);
     }
+    // The catalogue has to run before the app.
+    if (copy instanceof HTMLScriptElement) copy.async = false;
     tag.replaceWith(copy);
   }
 }
+
+/** The catalogue and the app miss together, and one search serves both. */
+let searched = false;
 
 /**
  * @param {Event} event
@@ -41,9 +46,20 @@ function relink(folder) {
 async function recover({ target }) {
   if (!(target instanceof HTMLScriptElement) || target.type !== "module") return;
   const entry = target.getAttribute("src") ?? "";
-  const folder = entry.startsWith(".") ? await findFolder(entry) : undefined;
+  if (!entry.startsWith(".")) return sayNotLoaded();
+  if (searched) return;
+  searched = true;
+  const folder = await findFolder(entry);
   if (folder) relink(folder);
-  else document.body.textContent = "Floe could not be loaded. Check your connection and reload.";
+  else sayNotLoaded();
+}
+
+/** @returns {void} */
+function sayNotLoaded() {
+  const words = document
+    .querySelector("template")
+    ?.content.querySelector(`[lang=${document.documentElement.lang}]`);
+  if (words) document.body.replaceChildren(words);
 }
 
 addEventListener("error", (event) => void recover(event), { capture: true });

@@ -1,6 +1,6 @@
-import { en } from "./en/index.ts";
+import { en, type Catalogue } from "./en/index.ts";
 
-/** The shape that every language's catalogue has. Text with values in it is a function. */
-export type Catalogue = typeof en;
+export type { Catalogue };
 
+/** In a browser, web/build/catalogues.ts puts the visitor's catalogue here instead. */
 export const t: Catalogue = en;

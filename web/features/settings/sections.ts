@@ -9,11 +9,13 @@ import { StorageSection } from "../pwa/StorageSection.tsx";
 import { PythonSection } from "../python/PythonSection.tsx";
 import { ContainerSection } from "../runtimes/ContainerSection.tsx";
 import { WebSection } from "../web/WebSection.tsx";
+import { LanguageSection } from "./LanguageSection.tsx";
 import { ThemeSection } from "./ThemeSection.tsx";
 
 /** The settings page, from top to bottom. Each draws one `Section`. */
 export const sections: Component[] = [
   ThemeSection,
+  LanguageSection,
   NotificationSection,
   ContainerSection,
   PythonSection,

@@ -92,3 +92,6 @@ export const en = {
   welcome,
   workspaces,
 };
+
+/** The shape that every language's catalogue has. Text with values in it is a function. */
+export type Catalogue = typeof en;

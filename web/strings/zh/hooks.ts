@@ -1,0 +1,41 @@
+import type { Catalogue } from "../en/index.ts";
+
+export const hooks: Catalogue["hooks"] = {
+  title: "钩子",
+  description:
+    "在工具调用前后，于对话的 shell 中运行你自己的命令。调用前运行的钩子可以拒绝该调用。",
+  emptyTitle: "还没有钩子",
+  emptyText: "自己写一个，或粘贴 Claude Code 设置中的钩子。",
+  add: "添加钩子",
+  editTitle: "编辑钩子",
+  paste: "粘贴设置",
+  pasteLabel: "settings.json、hooks.json 或 YAML",
+  pasteHint: "脚本不会被复制。请放入智能体的文件中，并通过 $FLOE_AGENT_DIR 引用。",
+  example: `{ "hooks": { "PreToolUse": [
+  { "matcher": "Bash", "hooks": [{ "type": "command", "command": "…" }] }
+] } }`,
+  import: "导入",
+  imported: (count) => `已添加 ${count} 个钩子。`,
+  skipped: "未导入",
+  save: "保存",
+  event: "运行时机",
+  events: { pre_tool_use: "调用前", post_tool_use: "调用后" },
+  matcher: "工具",
+  matcherHint: "工具名（如 Bash|Write）或正则表达式。留空表示全部。",
+  everyTool: "所有工具",
+  command: "命令",
+  commandHint: "从 stdin 读取调用的 JSON。退出码 2 表示拒绝，stderr 即为理由。",
+  timeout: "时限（秒）",
+  failOpen: "钩子超时或输出无效时放行",
+  honorUnsafe: "允许所有调用时跳过此钩子",
+  limit: (seconds) => `时限 ${seconds} 秒`,
+  failsOpen: "出错时放行",
+  skips: "允许所有调用时跳过",
+  actions: "此钩子的操作",
+  edit: "编辑",
+  remove: "移除",
+  removeTitle: "移除此钩子？",
+  needsApproval: "待批准",
+  unapproved: "此内容由智能体写入或来自导入，经你批准后才会运行。",
+  approve: "批准",
+};
