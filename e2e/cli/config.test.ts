@@ -73,10 +73,12 @@ test.each([CONFIG, VAULT])("a fault in %s is placed and not quoted", async (file
   expect(stderr).not.toContain("made-up");
 });
 
-test("the language is kept", async () => {
-  const { succeed } = await setUpMachine();
+test("the language follows LANG until one is chosen, which is kept", async () => {
+  const { floe, succeed } = await setUpMachine();
+  const listing = async (LANG: string) => (await floe(["sessions"], { env: { LANG } })).stdout;
+  expect(await listing("zh_CN.UTF-8")).toContain("还没有会话");
   await succeed(["config", "lang", "zh"]);
-  expect((await succeed(["sessions"])).stdout).toContain("还没有会话");
+  expect(await listing("en_US.UTF-8")).toContain("还没有会话");
 });
 
 test("config edit opens a file in the editor, and names what is then wrong with it", async () => {

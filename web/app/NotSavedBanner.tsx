@@ -1,6 +1,7 @@
 import { createSignal, Show, type JSX } from "solid-js";
 import type { StorageFault } from "../../worker/protocol/client/index.ts";
 import { useEngine } from "../client/engine.ts";
+import { explain } from "../client/explain.ts";
 import { t } from "../strings/index.ts";
 import { Button } from "../ui/Button.tsx";
 import { Callout } from "../ui/Callout.tsx";
@@ -40,7 +41,7 @@ export function NotSavedBanner(props: { fault: StorageFault; class?: string }): 
         </>
       }
     >
-      {props.fault.message} {inMemory() && t.shell.notSaved.text}
+      {explain(props.fault).message} {inMemory() && t.shell.notSaved.text}
     </Callout>
   );
 }

@@ -9,6 +9,7 @@ import {
 import { t } from "../strings/index.ts";
 import { standForElection } from "./election.ts";
 import { hostEngine } from "./engine-worker.ts";
+import { explain, explained } from "./explain.ts";
 import { RemoteClient } from "./remote-client.ts";
 
 export type EngineStatus =
@@ -56,7 +57,8 @@ export function connectEngine(): EngineConnection {
         client.forgetEpoch();
         return sayHello();
       }
-      if (message.type === "failed") return report({ state: "failed", error: message.error });
+      if (message.type === "failed")
+        return report({ state: "failed", error: explain(message.error) });
       if (message.tabId !== tabId) return;
       if (message.version !== CLIENT_PROTOCOL_VERSION) return fail("version", t.engine.version);
       client.attach(message);
@@ -85,7 +87,11 @@ export function connectEngine(): EngineConnection {
   });
 
   return {
-    client,
+    client: {
+      submit: (name, input, id) => explained(client.submit(name, input, id)),
+      query: (name, input) => explained(client.query(name, input)),
+      subscribe: client.subscribe,
+    },
     onStatus(listener) {
       listeners.add(listener);
       listener(status);

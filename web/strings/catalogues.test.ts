@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { LANGUAGES as cli } from "../../runner/cli/words/index.ts";
+import { explain } from "../client/explain.ts";
 import { en } from "./en/index.ts";
 import { zh } from "./zh/index.ts";
 
@@ -32,7 +33,7 @@ const BLANK = /undefined|NaN|\[object/;
 
 function attempt(entry: Function, values: unknown[]): string {
   try {
-    return entry(...values);
+    return String(entry(...values));
   } catch {
     return "undefined";
   }
@@ -64,12 +65,25 @@ describe.each([
   });
 
   test("leaves nothing in English but names", () => {
-    const worded = pairs.filter(({ key, source }) => /[a-z]{2}/i.test(source) && !NAMES.some((name) => name.test(key)));
+    const worded = pairs.filter(
+      ({ key, source }) => /[a-z]{2}/i.test(source) && !NAMES.some((name) => name.test(key)),
+    );
     expect(worded.filter(({ text }) => !/\p{Script=Han}/u.test(text))).toEqual([]);
   });
 
   test("shows every value that the English shows", () => {
-    const lost = pairs.filter(({ source, text }) => source.match(/7\d/g)?.some((value) => !text.includes(value)));
+    const lost = pairs.filter(({ source, text }) =>
+      source.match(/7\d/g)?.some((value) => !text.includes(value)),
+    );
     expect(lost).toEqual([]);
   });
+});
+
+test("a failure is translated by its code, and keeps the details and unknown words", () => {
+  const said = (code: string, words = zh) =>
+    explain({ code, message: "Why." }, words.failures).message;
+  expect(said("invitation_expired")).toBe("此链接已过期。链接的有效期为五分钟。");
+  expect(said("too_large")).toBe("超出了大小上限。Why.");
+  expect(said("auth")).toBe("Why.");
+  expect(said("too_large", en)).toBe("Why.");
 });

@@ -7,9 +7,9 @@ export function formatNumber(value: number): string {
   return value.toLocaleString(locale);
 }
 
-/** 950 is "950", 12345 is "12.3K" and 200000 is "200K". */
+/** 950 is "950", 12345 is "12.3K" and 200000 is "200K". Tokens are counted so in any language. */
 export function formatCount(value: number): string {
-  return value.toLocaleString(locale, { notation: "compact", maximumSignificantDigits: 3 });
+  return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 }
 
 const BYTE_UNITS = ["kilobyte", "megabyte", "gigabyte", "terabyte"];
@@ -29,7 +29,12 @@ export function formatBytes(bytes: number): string {
 export function formatCost(dollars: number): string {
   if (dollars > 0 && dollars < 0.0001) return `<${formatCost(0.0001)}`;
   const digits = dollars > 0 && dollars < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return dollars.toLocaleString(locale, { style: "currency", currency: "USD", ...digits });
+  return dollars.toLocaleString(locale, {
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: "narrowSymbol",
+    ...digits,
+  });
 }
 
 /** "40ms", "1.2s", "42s", "3m 5s" or "2h 10m". */
@@ -52,4 +57,9 @@ export function formatMoment(at: number): string {
 export function formatShare(share: number): string {
   if (share > 0 && share < 0.01) return `<${formatShare(0.01)}`;
   return share.toLocaleString(locale, { style: "percent" });
+}
+
+/** Names side by side: "a, b, c". */
+export function formatList(names: readonly string[]): string {
+  return new Intl.ListFormat(locale, { style: "narrow" }).format(names);
 }

@@ -11,9 +11,11 @@ export type Language = keyof typeof LANGUAGES;
 
 const FILE = "/.lang";
 
-/** `FLOE_LANG`, else what `floe config lang` stored, else English. */
+/** `FLOE_LANG`, else what `floe config lang` stored, else the locale, else English. */
 export async function readLanguage(root: string): Promise<Language> {
-  const tag = process.env.FLOE_LANG || (await readOptionalText(createDiskFiles(root), FILE));
+  const { FLOE_LANG, LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const chosen = FLOE_LANG || (await readOptionalText(createDiskFiles(root), FILE));
+  const tag = chosen || LC_ALL || LC_MESSAGES || LANG || "en";
   const code = tag.trim().slice(0, 2).toLowerCase();
   return Object.hasOwn(LANGUAGES, code) ? (code as Language) : "en";
 }

@@ -204,7 +204,7 @@ export const zh: Words = {
     held: (count) => `其钩子、MCP 服务器、定时任务和工具中有 ${count} 项待你批准。`,
     skipped: (what) => `已跳过 ${what}`,
     moreSkipped: (count) => `……另有 ${count} 项。`,
-    settingsLeft: "其模型、密钥和保险库未导入。如果这是你自己的数据，请加上 --settings。",
+    settingsLeft: "其模型、密钥和保管库未导入。如果这是你自己的数据，请加上 --settings。",
     toResume: "继续某个会话：floe run --resume [ID] -m TEXT",
   },
   languageSet: "命令行已切换为中文。",

@@ -6,6 +6,7 @@ import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { sessionOf, type SlashCommand } from "../../../worker/protocol/slash/command.ts";
 import { FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
 import { t } from "../../strings/index.ts";
+import { formatList } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
 import type { PageContext } from "../commands/list.tsx";
 import { agentHref, newChatHref } from "./address.ts";
@@ -26,7 +27,7 @@ function findAgent(agents: AgentView[], argument: string): { id: string; rest: s
     .filter(({ name }) => /^(\s|$)/.test(argument.slice(name.length)))
     .sort((a, b) => b.name.length - a.name.length);
   if (found) return { id: found.agent.agentId, rest: argument.slice(found.name.length).trim() };
-  const ids = agents.map(({ agentId }) => agentId).join(", ");
+  const ids = formatList(agents.map(({ agentId }) => agentId));
   throw new FloeError("no_agent", t.agents.commands.which(ids));
 }
 

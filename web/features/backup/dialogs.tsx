@@ -68,7 +68,10 @@ export function RestoreDialog(props: { chosen: Chosen; onClose: () => void }): J
   const { client, sessions } = useEngine();
   const [passphrase, setPassphrase] = createSignal("");
   const madeOn = (): string =>
-    new Date(props.chosen.createdAt).toLocaleString([], { dateStyle: "long", timeStyle: "short" });
+    new Date(props.chosen.createdAt).toLocaleString(t.common.locale, {
+      dateStyle: "long",
+      timeStyle: "short",
+    });
   const restore = (): Promise<Result<void>> =>
     client.submit("backup.restore", { bytes: props.chosen.bytes, passphrase: passphrase() });
 

@@ -13,7 +13,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { formatShare } from "../../ui/format.ts";
+import { formatList, formatShare } from "../../ui/format.ts";
 import { Section } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { useQuery } from "../traces/address.ts";
@@ -110,8 +110,8 @@ function caveatsOf({ before, after, edited, score }: EvaluationComparison): stri
   const { compare: text, results } = t.benchmarks;
   const [first, second] = [before.judge?.model_id, after.judge?.model_id];
   return [
-    ...(edited.length > 0 ? [text.edited(edited.join(", "))] : []),
-    ...(score?.unpaired.length ? [text.unpaired(score.unpaired.join(", "))] : []),
+    ...(edited.length > 0 ? [text.edited(formatList(edited))] : []),
+    ...(score?.unpaired.length ? [text.unpaired(formatList(score.unpaired))] : []),
     ...(first && second && first !== second ? [text.judges] : []),
     ...(before.isolated === false || after.isolated === false ? [results.notIsolated] : []),
   ];

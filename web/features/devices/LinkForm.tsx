@@ -2,6 +2,7 @@ import { useNavigate } from "@solidjs/router";
 import { createSignal, type JSX } from "solid-js";
 import { fragmentIn } from "../../../worker/protocol/sync-link.ts";
 import { useEngine } from "../../client/engine.ts";
+import { explain } from "../../client/explain.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { CopyButton } from "../../ui/CopyButton.tsx";
@@ -23,7 +24,7 @@ export function LinkForm(): JSX.Element {
     const fragment = fragmentIn(link());
     const read = await readLink(client, fragment, "runner");
     if (read.ok) navigate(`/pair#${fragment}`);
-    else setProblem(read.error.message);
+    else setProblem(explain(read.error).message);
   }
 
   return (

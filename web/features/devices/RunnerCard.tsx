@@ -10,6 +10,7 @@ import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
+import { formatList } from "../../ui/format.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { chooseRunner } from "./choice.ts";
 import styles from "./Devices.module.css";
@@ -71,7 +72,7 @@ export function RunnerCard(props: { runner: RunnerView }): JSX.Element {
           <For each={props.runner.folders}>{(folder) => <code>{folder}</code>}</For>
         </dd>
         <dt>{say.rightsLabel}</dt>
-        <dd>{props.runner.rights.map((right) => say.rights[right]).join(", ")}</dd>
+        <dd>{formatList(props.runner.rights.map((right) => say.rights[right]))}</dd>
         <Show when={props.runner.rights.includes("shell")}>
           <dt>{say.commands}</dt>
           <dd>{props.runner.confined ? say.confined : say.unconfined}</dd>

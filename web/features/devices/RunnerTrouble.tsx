@@ -1,6 +1,7 @@
 import { type JSX, Show } from "solid-js";
 import type { RunnerView } from "../../../worker/protocol/client/devices.ts";
 import { useEngine } from "../../client/engine.ts";
+import { explain } from "../../client/explain.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
@@ -20,7 +21,7 @@ export function RunnerTrouble(props: { runner: RunnerView; isAwaited?: boolean }
           when={status().state === "offline"}
           fallback={
             <Callout tone="danger">
-              {status().message} {say.pairAgain}
+              {explain(status()).message} {say.pairAgain}
             </Callout>
           }
         >
@@ -34,7 +35,7 @@ export function RunnerTrouble(props: { runner: RunnerView; isAwaited?: boolean }
             }
           >
             <p>
-              {status().message} {status().code === "host_absent" && say.startAgain}{" "}
+              {explain(status()).message} {status().code === "host_absent" && say.startAgain}{" "}
               {props.isAwaited && say.waitingText}
             </p>
           </Callout>

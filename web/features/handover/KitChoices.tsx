@@ -2,6 +2,7 @@ import { For, type JSX, Show } from "solid-js";
 import type { Luggage, RunnableView, Stranger } from "../../../worker/protocol/client/handover.ts";
 import { t } from "../../strings/index.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
+import { formatList } from "../../ui/format.ts";
 import styles from "./Handover.module.css";
 
 export interface Chosen {
@@ -48,7 +49,7 @@ export function KitChoices(props: KitChoicesProps): JSX.Element {
             checked={props.chosen.sendsVault}
             onChange={(sendsVault) => props.onChange({ sendsVault })}
           />
-          <p>{props.luggage.secrets.join(", ")}</p>
+          <p>{formatList(props.luggage.secrets)}</p>
         </div>
       </Show>
       <For each={props.luggage.runnables}>

@@ -5,7 +5,7 @@ import type { Result } from "../../../worker/protocol/failure.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
-import { formatShare } from "../../ui/format.ts";
+import { formatList, formatShare } from "../../ui/format.ts";
 import { Progress } from "../../ui/Progress.tsx";
 import type { Intake } from "./intake.ts";
 
@@ -58,7 +58,7 @@ function noteOn(outcome: Result<Added>): JSX.Element {
   const { name, replaced, warning } = outcome.value;
   const done = t.knowledge[replaced ? "replaced" : "added"](
     name,
-    extentOf(outcome.value).join(", "),
+    formatList(extentOf(outcome.value)),
   );
   const text = warning ? `${done} ${t.knowledge.noVectors(warning)}` : done;
   return <Callout tone={warning ? "warning" : "success"}>{text}</Callout>;

@@ -22,11 +22,7 @@ export function LanguageSection(): JSX.Element {
       <Choices label={words.title} choices={CHOICES} chosen={language()} onChoose={choose}>
         {(choice) => (
           <>
-            {choice === "auto" ? (
-              words.automatic
-            ) : (
-              <span lang={choice}>{LANGUAGES[choice]}</span>
-            )}
+            {choice === "auto" ? words.automatic : <span lang={choice}>{LANGUAGES[choice]}</span>}
           </>
         )}
       </Choices>

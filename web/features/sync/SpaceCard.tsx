@@ -5,6 +5,7 @@ import RadioTower from "lucide-solid/icons/radio-tower";
 import { createSignal, For, Index, type JSX, Show } from "solid-js";
 import type { SpaceView } from "../../../worker/protocol/client/sync.ts";
 import { useEngine } from "../../client/engine.ts";
+import { explain } from "../../client/explain.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
@@ -89,7 +90,7 @@ export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.E
               </Show>
             }
           >
-            {problem().message} {problem().code === "away" && say.offline}
+            {explain(problem()).message} {problem().code === "away" && say.offline}
           </Callout>
         )}
       </Index>

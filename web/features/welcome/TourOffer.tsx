@@ -2,7 +2,7 @@ import { useNavigate } from "@solidjs/router";
 import Play from "lucide-solid/icons/play";
 import { createSignal, type JSX } from "solid-js";
 import { TOUR_MODEL } from "../../../worker/protocol/model.ts";
-import { TOUR_REQUEST } from "../../../worker/protocol/tour.ts";
+import { tourRequestIn } from "../../../worker/protocol/tour.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
@@ -18,7 +18,10 @@ export function TourOffer(): JSX.Element {
 
   async function start(): Promise<void> {
     setStarting(true);
-    const result = await client.submit("session.start", { model: TOUR_MODEL, text: TOUR_REQUEST });
+    const result = await client.submit("session.start", {
+      model: TOUR_MODEL,
+      text: tourRequestIn(t.common.locale),
+    });
     setStarting(false);
     if (!result.ok) {
       toast(result.error.message, { tone: "danger" });

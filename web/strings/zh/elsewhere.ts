@@ -6,8 +6,8 @@ export const elsewhere: Catalogue["elsewhere"] = {
   otherDevice: "其他设备",
   running: (name) => `正在 ${name} 上运行`,
   moving: (name) => `正在移至 ${name}…`,
-  outOfReach:(name)=>`无法连接 ${name}`,
-states: {
+  outOfReach: (name) => `无法连接 ${name}`,
+  states: {
     online: (name) => `运行于 ${name}`,
     connecting: (name) => `正在连接 ${name}…`,
     away: (name) => `${name} 不在线`,
@@ -32,8 +32,10 @@ states: {
   onlyDeny: "此设备可以拒绝，但允许需要完全访问权限。",
   delivering: (name) => `正在等待 ${name} 接收你的答复…`,
   readOnlyFiles: (objection) => `只读。${objection}`,
-  copiedFiles:(name)=>`这是最后同步的文件。被忽略的文件、链接、超过 16 MiB 的文件和真实文件夹仍留在 ${name} 上。`,deletedEverywhere:"你的其他设备也会删除它。",
-onlyAtHome: (name) => `只能在 ${name} 上打开。`,
+  copiedFiles: (name) =>
+    `这是最后同步的文件。被忽略的文件、链接、超过 16 MiB 的文件和真实文件夹仍留在 ${name} 上。`,
+  deletedEverywhere: "你的其他设备也会删除它。",
+  onlyAtHome: (name) => `只能在 ${name} 上打开。`,
   restraint: {
     text: (name) => `${name} 在此发送过消息且没有完全访问权限，因此命令和改动都会先询问。`,
     lift: "恢复正常审批",

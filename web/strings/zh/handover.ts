@@ -10,15 +10,15 @@ export const handover: Catalogue["handover"] = {
   noRunner: "这需要运行器。请在电脑上运行 floe pair，然后打开它输出的链接。",
   noFittingRunner:
     "没有其他可接手的运行器。运行器须与此设备配对，并授予 shell 权限。位于某个运行器文件夹中的对话只能转交给该运行器。",
-  away:(runner)=>`暂时无法连接 ${runner}。请确认那里正在运行 floe pair。`,
-stillMoving: "此设备已是最新。两台设备都同步后，转移即告完成。",
+  away: (runner) => `暂时无法连接 ${runner}。请确认那里正在运行 floe pair。`,
+  stillMoving: "此设备已是最新。两台设备都同步后，转移即告完成。",
   notes: {
     step: "智能体会先完成当前这一步。",
     question: "尚未答复的审批会在那里重新询问。",
     sameFolder: "仍使用同一个文件夹。",
     newFolder: "文件会放入运行器的一个文件夹。",
-    leftOut:"超过 16 MiB 的文件、链接、.git 和被 git 忽略的内容不会转移。",
-unconfined: "此后命令将以你的身份在真正的 shell 中运行。",
+    leftOut: "超过 16 MiB 的文件、链接、.git 和被 git 忽略的内容不会转移。",
+    unconfined: "此后命令将以你的身份在真正的 shell 中运行。",
     confined: "此后命令将在真正的 shell 中运行，仅限于该文件夹和共享的文件夹。",
     jobs: "后台命令会被停止，并告知智能体。",
     holds: "运行器会保存所有同步内容的可读副本：对话、对话的文件和智能体。",
@@ -35,8 +35,15 @@ unconfined: "此后命令将以你的身份在真正的 shell 中运行。",
     file: (path) => `在那里允许 ${path}`,
     introduce: (name) => `也允许 ${name} 使用此运行器`,
   },
-  schedule:{text:(schedule,runner)=>`“${schedule}”此后将在 ${runner} 上运行，关闭所有标签页也不中断。每次运行在编辑文件或运行命令前都会先询问。`,bindTitle:"同时转移其文件？",bindText:(workspace)=>`文件随对话一起转移。因此今后每次运行都会在 ${workspace} 中的同一个新对话里继续，接下来请转交该对话。`,bind:"继续"},
-equip: {
+  schedule: {
+    text: (schedule, runner) =>
+      `“${schedule}”此后将在 ${runner} 上运行，关闭所有标签页也不中断。每次运行在编辑文件或运行命令前都会先询问。`,
+    bindTitle: "同时转移其文件？",
+    bindText: (workspace) =>
+      `文件随对话一起转移。因此今后每次运行都会在 ${workspace} 中的同一个新对话里继续，接下来请转交该对话。`,
+    bind: "继续",
+  },
+  equip: {
     title: "运行器上的密钥和批准",
     text: (runner) => `密钥和批准不会随同步传递。请选择要为此智能体向 ${runner} 发送哪些。`,
     confirm: "发送",

@@ -14,6 +14,7 @@ import { devices } from "./devices.ts";
 import { corrections } from "./corrections.ts";
 import { elsewhere } from "./elsewhere.ts";
 import { engine } from "./engine.ts";
+import { failures } from "./failures.ts";
 import { files } from "./files.ts";
 import { handover } from "./handover.ts";
 import { hooks } from "./hooks.ts";
@@ -60,6 +61,7 @@ export const zh: Catalogue = {
   corrections,
   elsewhere,
   engine,
+  failures,
   files,
   handover,
   hooks,

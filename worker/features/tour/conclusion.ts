@@ -1,4 +1,4 @@
-export const NEXT_STEP = "To give Floe a task of your own, connect a model on the **Models** page.";
+import type { TourWords } from "./words.ts";
 
 interface Total {
   drink: string;
@@ -11,26 +11,28 @@ export function leaderOf(report: string): string | undefined {
 }
 
 /** The tour's answer. Every name and figure in it comes from what the two runs printed. */
-export function conclusion(firstReport: string, lastReport: string, script: string): string {
+export function conclusion(
+  say: TourWords,
+  firstReport: string,
+  lastReport: string,
+  script: string,
+): string {
   const totals = readTotals(lastReport);
   const [best] = totals;
-  if (!best) return `The script printed no totals, so I have no answer to give. ${NEXT_STEP}`;
+  if (!best) return say.noTotals + say.nextStep;
 
   const formerLeader = leaderOf(firstReport);
-  const upset =
-    formerLeader && formerLeader !== best.drink
-      ? ` Until the typing mistake was fixed, ${formerLeader} seemed to be ahead.`
-      : "";
+  const upset = formerLeader && formerLeader !== best.drink ? say.upset(formerLeader) : "";
   return [
-    `**${best.drink} earns the most:** $${best.revenue} from ${best.cups} cups.${upset}`,
+    say.answer(best.drink, best.revenue, best.cups) + upset,
     [
-      "| Drink | Cups | Revenue |",
+      say.columns,
       "| --- | ---: | ---: |",
       ...totals.map(({ drink, cups, revenue }) => `| ${drink} | ${cups} | $${revenue} |`),
     ].join("\n"),
-    "The figures come from `report.sh`:",
+    say.source,
     `\`\`\`bash\n${script}\`\`\``,
-    `That's the tour. Reload the page and all of this is still here. ${NEXT_STEP}`,
+    say.end + say.nextStep,
   ].join("\n\n");
 }
 

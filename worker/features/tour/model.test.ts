@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { userMessage } from "../../protocol/messages.ts";
-import { TOUR_REQUEST } from "../../protocol/tour.ts";
+import { TOUR_REQUEST, tourRequestIn } from "../../protocol/tour.ts";
 import { createTourModel } from "./model.ts";
 
 const clock = { now: () => 0, sleep: async () => {} };
@@ -12,8 +12,8 @@ function ask(turns, signal = new AbortController().signal, onDelta = () => {}) {
   return createTourModel(clock).generate({ turns }, signal, onDelta);
 }
 
-async function play(runTool) {
-  const turns = [said(TOUR_REQUEST)];
+async function play(runTool, request = TOUR_REQUEST) {
+  const turns = [said(request)];
   for (;;) {
     const reply = await ask(turns);
     const calls = reply.parts.filter((part) => part.type === "tool_call");
@@ -42,6 +42,12 @@ test("the closing words hold what the commands printed, and no usage is reported
 
   const ids = turns.flatMap((turn) => turn.results ?? []).map((result) => result.tool_call_id);
   expect(new Set(ids).size).toBe(7);
+});
+
+test("asked in Chinese, it answers in Chinese, off the script too", async () => {
+  const { reply, turns } = await play(() => ({ output: "Chai 7 70.50\n" }), tourRequestIn("zh-CN"));
+  expect(textOf(reply)).toContain("**Chai 最赚钱**：卖出 7 杯，收入 $70.50。");
+  expect(textOf(await ask([...turns, said("你好")]))).toContain("我只是脚本演示");
 });
 
 test("with no totals printed it makes none up", async () => {

@@ -1,9 +1,9 @@
 import type { Turn } from "../../ports.ts";
 import type { ToolOutput } from "../../protocol/messages.ts";
-import { TOUR_REQUEST } from "../../protocol/tour.ts";
-import { conclusion, leaderOf, NEXT_STEP } from "./conclusion.ts";
+import { conclusion, leaderOf } from "./conclusion.ts";
 import report from "./report.sh?raw";
 import sales from "./sales.csv?raw";
+import { en, type TourWords, zh } from "./words.ts";
 
 /** One reply of the scripted model. */
 export interface Scene {
@@ -18,32 +18,26 @@ type Results = (ToolOutput & { name: string })[][];
 const RUN_REPORT = "bash report.sh";
 const FIRST_REPORT_SCENE = 1;
 
-const SCENES: ((results: Results) => Scene)[] = [
-  () => ({
-    thinking:
-      "I need data first, then something repeatable that totals it. A CSV file and a few lines " +
-      "of awk will do, and both stay in the workspace afterwards.",
-    text:
-      "This is a **scripted tour**: my words are written in advance, but every step really runs, " +
-      "here in this tab. Open a step to see what it did.\n\nFirst, the data and the script.",
+const SCENES: ((say: TourWords, results: Results) => Scene)[] = [
+  (say) => ({
+    thinking: say.plan,
+    text: say.opening,
     calls: [
       { name: "write_file", input: { file_path: "sales.csv", content: sales } },
       { name: "write_file", input: { file_path: "report.sh", content: report } },
     ],
   }),
-  () => ({ calls: [command("Total the sales by drink", RUN_REPORT)] }),
-  (results) => ({
-    thinking: "The café sells four drinks. Two names in that output are almost the same.",
-    text:
-      `${leaderOf(firstReport(results)) ?? "One drink"} comes first, but the report has both ` +
-      "Cocoa and “Cocao”. That looks like a typing mistake, so I'll check the data.",
+  (say) => ({ calls: [command(say.total, RUN_REPORT)] }),
+  (say, results) => ({
+    thinking: say.doubt,
+    text: say.suspicion(leaderOf(firstReport(results))),
     calls: [
-      command("Find the odd spelling", "grep -n Cocao sales.csv"),
+      command(say.find, "grep -n Cocao sales.csv"),
       { name: "read_file", input: { file_path: "sales.csv" } },
     ],
   }),
-  () => ({
-    text: "One row is misspelt, which splits that drink's total. I'll fix it and count again.",
+  (say) => ({
+    text: say.fix,
     calls: [
       {
         name: "edit_file",
@@ -51,31 +45,25 @@ const SCENES: ((results: Results) => Scene)[] = [
       },
     ],
   }),
-  () => ({ calls: [command("Total the corrected sales", RUN_REPORT)] }),
+  (say) => ({ calls: [command(say.totalAgain, RUN_REPORT)] }),
 ];
 
 /** The reply that follows these turns. It depends on nothing else, so a reload changes nothing. */
 export function nextScene(turns: Turn[]): Scene {
   const askedAt = turns.findLastIndex((turn) => wordsOfPerson(turn) !== "");
-  if (!wordsOfPerson(turns[askedAt]).includes(TOUR_REQUEST)) {
-    return { text: `I'm only the scripted tour, so I can't answer that. ${NEXT_STEP}` };
-  }
+  const say = turns.some((turn) => wordsOfPerson(turn).includes(zh.request)) ? zh : en;
+  if (!wordsOfPerson(turns[askedAt]).includes(say.request))
+    return { text: say.offScript + say.nextStep };
 
   const results = turns
     .slice(askedAt)
     .flatMap((turn) => (turn.role === "tool" ? [turn.results] : []));
   const failed = results.flat().find((result) => !succeeded(result));
-  if (failed) {
-    return {
-      text:
-        `The \`${failed.name}\` step did not go through, so the tour ends here. A real model ` +
-        `would read the reason and look for another way. ${NEXT_STEP}`,
-    };
-  }
+  if (failed) return { text: say.failed(failed.name) + say.nextStep };
 
   const scene = SCENES[results.length];
-  if (scene) return scene(results);
-  return { text: conclusion(firstReport(results), results.at(-1)?.[0]?.output ?? "", report) };
+  if (scene) return scene(say, results);
+  return { text: conclusion(say, firstReport(results), results.at(-1)?.[0]?.output ?? "", report) };
 }
 
 function command(description: string, cmd: string): NonNullable<Scene["calls"]>[number] {
