@@ -19,7 +19,15 @@ const site: UserConfig = {
   cacheDir: fromRoot(".cache/vite"),
   // Relative links let one build run at a host's root or under any sub-path.
   base: "./",
-  plugins: [solid(), sandbox(), catalogues(), mathsFonts(), staticPage(), installable(), precompress()],
+  plugins: [
+    solid(),
+    sandbox(),
+    catalogues(),
+    mathsFonts(),
+    staticPage(),
+    installable(),
+    precompress(),
+  ],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
   // The scan does not follow workers, and a package found late reloads the page mid-task.

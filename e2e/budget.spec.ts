@@ -37,40 +37,45 @@ async function startMeter(target: string) {
 }
 
 for (const { locale, tag, words } of VISITORS) {
-test.describe(locale, () => {
-test.use({ locale });
+  test.describe(locale, () => {
+    test.use({ locale });
 
-test("the first screen takes at most 120 KB, and the offline copy starts after it", async ({ page, app }) => {
-  const meter = await startMeter(app.url);
-  await page.addInitScript(() => {
-    new MutationObserver((_changes, observer) => {
-      if (!document.querySelector("main h1")) return;
-      observer.disconnect();
-      Reflect.set(window, "firstScreenAt", Date.now());
-    }).observe(document, { childList: true, subtree: true });
+    test("the first screen takes at most 120 KB, and the offline copy starts after it", async ({
+      page,
+      app,
+    }) => {
+      const meter = await startMeter(app.url);
+      await page.addInitScript(() => {
+        new MutationObserver((_changes, observer) => {
+          if (!document.querySelector("main h1")) return;
+          observer.disconnect();
+          Reflect.set(window, "firstScreenAt", Date.now());
+        }).observe(document, { childList: true, subtree: true });
+      });
+      try {
+        await page.goto(meter.url);
+        await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toHaveText(
+          words.welcome.title,
+        );
+        await expect(page.locator("html")).toHaveAttribute("lang", tag);
+        await savedForOffline(page);
+      } finally {
+        meter.server.close().closeAllConnections();
+      }
+
+      // A file counts in full once it is requested, even if the screen did not wait for it.
+      const shownAt = await page.evaluate(() => Reflect.get(window, "firstScreenAt"));
+      const early = meter.transfers.filter(({ requestedAt }) => requestedAt <= shownAt);
+      const offlineCopyStart = meter.transfers.findIndex(({ path }) => path === "/sw.js");
+      const breakdown = early.map(({ path, bytes }) => `${bytes}\t${path}`).join("\n");
+      const withEngine = sizeOf(meter.transfers.slice(0, offlineCopyStart));
+      console.log(
+        `First screen (${tag}): ${sizeOf(early) / 1000} KB. With the engine: ${withEngine / 1000} KB.`,
+      );
+      expect(breakdown).toContain(".js");
+      expect(breakdown).not.toContain("/sw.js");
+      expect(sizeOf(early), breakdown).toBeLessThanOrEqual(BUDGET_BYTES);
+      expect(breakdown.match(/strings-[a-z]+/g)).toEqual([`strings-${tag.slice(0, 2)}`]);
+    });
   });
-  try {
-    await page.goto(meter.url);
-    await expect(page.getByRole("main").getByRole("heading", { level: 1 })).toHaveText(words.welcome.title);
-    await expect(page.locator("html")).toHaveAttribute("lang", tag);
-    await savedForOffline(page);
-  } finally {
-    meter.server.close().closeAllConnections();
-  }
-
-  // A file counts in full once it is requested, even if the screen did not wait for it.
-  const shownAt = await page.evaluate(() => Reflect.get(window, "firstScreenAt"));
-  const early = meter.transfers.filter(({ requestedAt }) => requestedAt <= shownAt);
-  const offlineCopyStart = meter.transfers.findIndex(({ path }) => path === "/sw.js");
-  const breakdown = early.map(({ path, bytes }) => `${bytes}\t${path}`).join("\n");
-  const withEngine = sizeOf(meter.transfers.slice(0, offlineCopyStart));
-  console.log(
-    `First screen (${tag}): ${sizeOf(early) / 1000} KB. With the engine: ${withEngine / 1000} KB.`,
-  );
-  expect(breakdown).toContain(".js");
-  expect(breakdown).not.toContain("/sw.js");
-  expect(sizeOf(early), breakdown).toBeLessThanOrEqual(BUDGET_BYTES);
-  expect(breakdown.match(/strings-[a-z]+/g)).toEqual([`strings-${tag.slice(0, 2)}`]);
-});
-});
 }
