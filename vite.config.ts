@@ -2,7 +2,6 @@ import { fileURLToPath } from "node:url";
 import solid from "vite-plugin-solid";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
-import { catalogues } from "./web/build/catalogues.ts";
 import { installable } from "./web/build/installable.ts";
 import { mathsFonts } from "./web/build/maths-fonts.ts";
 import { precompress } from "./web/build/precompress.ts";
@@ -19,15 +18,7 @@ const site: UserConfig = {
   cacheDir: fromRoot(".cache/vite"),
   // Relative links let one build run at a host's root or under any sub-path.
   base: "./",
-  plugins: [
-    solid(),
-    sandbox(),
-    catalogues(),
-    mathsFonts(),
-    staticPage(),
-    installable(),
-    precompress(),
-  ],
+  plugins: [solid(), sandbox(), mathsFonts(), staticPage(), installable(), precompress()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
   // The scan does not follow workers, and a package found late reloads the page mid-task.

@@ -3,13 +3,17 @@ import { copyFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { minify, type Plugin } from "vite";
 import { pagePolicy } from "../../worker/protocol/hosting.ts";
-import { catalogueLinks } from "./catalogues.ts";
+import { catalogueLinks, catalogues } from "./catalogues.ts";
 
 const CHARSET_TAG = /<meta charset[^>]*>/;
 const INLINED = ["choose-language.js", "locate-app.js"];
 
 /** Makes the app's page stand on its own on a host that can set no header and no rewrite. */
-export function staticPage(): Plugin {
+export function staticPage(): Plugin[] {
+  return [catalogues(), page()];
+}
+
+function page(): Plugin {
   return {
     name: "floe:static-page",
     transformIndexHtml: {
