@@ -35,12 +35,13 @@ export const composer: Catalogue["composer"] = {
   },
   references: { start: "开头几行", listing: "文件夹", nothing: "无法读取" },
   close: "关闭",
-  noConversation:"没有其他符合的对话。/new 可以新建一个。",
-commands: {
+  noConversation: "没有其他符合的对话。/new 可以新建一个。",
+  commands: {
     help: "列出命令和按键",
     new: "开始新的对话",
-    resume:"前往其他对话：上一个，或指定名称的那个",tools:"显示智能体的工具",
-undo: "撤销上一轮对话",
+    resume: "前往其他对话：上一个，或指定名称的那个",
+    tools: "显示智能体的工具",
+    undo: "撤销上一轮对话",
     retry: "重新发送上一条消息",
     fork: "在此对话的副本中继续",
     history: "显示全部或最近 N 条消息及其回答",
