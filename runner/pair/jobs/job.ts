@@ -10,7 +10,7 @@ const READ_BYTES = 4 * MAX_PAYLOAD_BYTES;
 
 export const jobRecordSchema = z.object({
   version: z.literal(1),
-  /** Of what was asked. Absent for a job that was killed before it was. */
+  /** Of what was asked. Absent for an id that was barred before anything was. */
   hash: z.string().optional(),
   /** `at` is the length of the output when the line exited. */
   exit: z.object({ code: z.int(), lingers: z.boolean(), at: z.int() }).optional(),

@@ -15,7 +15,6 @@ const KEEP_RECORD_MS = 30 * DAY_MS;
 const KEEP_OUTPUT_MS = DAY_MS;
 const KEEP_OUTPUT_BYTES = 512 * 1024 * 1024;
 const PRUNE_EVERY_MS = DAY_MS / 24;
-const KILLED = 137;
 
 /** Ids are the device's own choice, so one device cannot name another's job. */
 export interface JobName {
@@ -67,20 +66,15 @@ export class Jobs {
     });
   }
 
+  /** `no_job` means that it never started, and never will. */
   async get(name: JobName): Promise<Job> {
-    const job = await this.#find(keyOf(name));
-    if (job) return job;
-    throw new FloeError("no_job", "The runner has no record of this command.");
+    const job = await this.#findOrBar(keyOf(name));
+    if (job?.record.hash !== undefined) return job;
+    throw new FloeError("no_job", "The runner never started this command.");
   }
 
-  kill(name: JobName): Promise<void> {
-    const key = keyOf(name);
-    return this.#inTurn(async () => {
-      const known = await this.#find(key);
-      if (known) return known.running?.kill();
-      const exit = { code: KILLED, lingers: false, at: 0 };
-      await writeRecord(this.#file(key, "json"), { exit, length: 0 });
-    });
+  async kill(name: JobName): Promise<void> {
+    (await this.#findOrBar(keyOf(name)))?.running?.kill();
   }
 
   list(device: string, session: string): RunnerOutput<"job.list"> {
@@ -114,7 +108,19 @@ export class Jobs {
     );
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
+  /** Waits for a start that is under way. An unknown id is barred, since its start may yet come. */
+  async #findOrBar(key: string): Promise<Job | undefined> {
+    return (
+      this.#live.get(key)?.job ??
+      this.#inTurn(async () => {
+        const known = await this.#find(key);
+        if (!known) await writeRecord(this.#file(key, "json"), { length: 0 });
+        return known;
+      })
+    );
+  }
+
+  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
     const done = this.#turn.then(work);
     this.#turn = done.catch(() => {});
     return done;

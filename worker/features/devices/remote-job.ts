@@ -146,11 +146,8 @@ export class RemoteJob implements Process, Terminal {
   #giveUp(thrown: unknown): void {
     const { code, message } = toFailure(thrown);
     this.#isOver = true;
-    if (code === "no_job" && this.id !== undefined) {
-      // So that it stays true, should the request still be on its way.
-      this.#tellToKill(this.id);
-      this.#note(NEVER_STARTED);
-    } else if (!this.#isKilled) this.#note(message);
+    if (code === "no_job") this.#note(NEVER_STARTED);
+    else if (!this.#isKilled) this.#note(message);
     else if (this.id !== undefined) this.#note(`${message} ${KILL_PENDING}`);
   }
 
