@@ -44,6 +44,7 @@ test("random faults lose no record, repeat no command and spoil no request", asy
     if ((done + 1) % 25 === 0) console.log(`${done + 1} of ${ROUNDS} rounds`);
   }
 
+  if (FIRST === 1) expect(stage.script.dropped, "a stream was dropped").toBeGreaterThan(0);
   const counts = [...tally].sort().map(([what, times]) => `${what} ${times}`);
   console.log(counts.join(", "));
   console.log(`${stage.witness.engines} engines started, ${stage.script.dropped} streams dropped`);

@@ -2,8 +2,8 @@
 import type { TraceRecord } from "../../worker/protocol/trace.ts";
 import { expect } from "../support/chat.ts";
 import type { Plan } from "./plan.ts";
-import { answerOf, commandsOf, LOG, messageOf, steeringOf } from "./script.ts";
-import type { Lane, Stage } from "./stage.ts";
+import { answerOf, commandsOf, messageOf, steeringOf } from "./script.ts";
+import { type Lane, readLog, type Stage } from "./stage.ts";
 
 /** What became of a command, by the result that the model was given. */
 export type Fate = "ended" | "not run" | "unknown";
@@ -42,15 +42,6 @@ export async function checkLane(stage: Stage, lane: Lane, plan: Plan): Promise<F
   await expect(chat.message, `${name}: a sent message leaves the field`).toHaveValue("");
   await expect(chat.button("Stop"), `${name}: the tab sees the task end`).toBeHidden();
   return fates;
-}
-
-async function readLog({ witness }: Stage, { sessionId }: Lane): Promise<string[]> {
-  // Until a command has run there is no log.
-  const place = { sessionId };
-  const [file] = await witness.query("file.stat", { place, paths: [LOG] });
-  if (!file) return [];
-  const { text } = await witness.query("file.text", { place, path: LOG });
-  return text.split("\n").filter(Boolean);
 }
 
 function fateOf(command: string, payloads: TraceRecord["payload"][]): Fate {

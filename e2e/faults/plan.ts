@@ -25,6 +25,8 @@ export interface Plan {
   asks: boolean;
   /** Whether a second message is sent during the task. */
   steers: boolean;
+  /** Its commands are slow, and its fault waits until one has begun in the browser. */
+  aims: boolean;
   faults: Fault[];
 }
 
@@ -32,6 +34,7 @@ export function planRound(seed: number, round: number): Plan {
   const random = seeded(createHash("sha256").update(`${seed} ${round}`).digest().readUInt32BE());
   const below = (limit: number) => Math.floor(random() * limit);
   const anyKind = () => FAULT_KINDS[below(FAULT_KINDS.length)];
+  const isOpening = round <= FAULT_KINDS.length;
   const first: Fault = {
     kind: FAULT_KINDS[round - 1] ?? anyKind(),
     afterRecords: random() < 0.1 ? 0 : below(RECORDS),
@@ -40,6 +43,9 @@ export function planRound(seed: number, round: number): Plan {
   };
   // A second fault lands in the recovery from the first. A task survives three deaths at one step.
   const second = { ...first, kind: anyKind(), delayMs: below(600), chance: random() };
-  const faults = round > FAULT_KINDS.length && random() < 0.4 ? [first, second] : [first];
-  return { round, asks: random() < 0.4, steers: random() < 0.5, faults };
+  const faults = !isOpening && random() < 0.4 ? [first, second] : [first];
+  // Chance alone could spare every command of a short campaign.
+  const aims = isOpening && first.kind !== "drop";
+  if (isOpening) first.afterRecords = 0;
+  return { round, asks: random() < 0.4, steers: random() < 0.5, aims, faults };
 }

@@ -4,14 +4,15 @@ import type { TraceRecord } from "../../worker/protocol/trace.ts";
 import { expect } from "../support/chat.ts";
 import { STRIKES } from "./faults.ts";
 import type { Plan } from "./plan.ts";
-import { messageOf, steeringOf } from "./script.ts";
-import type { Lane, Stage } from "./stage.ts";
+import { commandsOf, messageOf, steeringOf } from "./script.ts";
+import { type Lane, readLog, type Stage } from "./stage.ts";
 import { until } from "./until.ts";
 
 export async function playRound(stage: Stage, plan: Plan): Promise<void> {
   const { lanes, witness, script } = stage;
   const message = messageOf(plan.round);
   const approval_mode = plan.asks ? "always-ask" : "allow-all";
+  script.commandSeconds = plan.aims ? 0.5 : 0.05;
   for (const { sessionId, chat } of lanes) {
     await witness.submit("session.update", { sessionId, approval_mode });
     await chat.message.fill(message);
@@ -32,6 +33,10 @@ export async function playRound(stage: Stage, plan: Plan): Promise<void> {
 
   // A reload may cut the key press short.
   const pressed = Promise.allSettled(lanes.map(({ chat }) => chat.page.keyboard.press("Enter")));
+  if (plan.aims) {
+    const [command] = commandsOf(plan.round);
+    await until("a command begins", async () => (await readLog(stage, lanes[0])).includes(command));
+  }
   for (const { kind, afterRecords, delayMs, chance } of plan.faults) {
     await until("the moment comes", () => records >= afterRecords || ended.size === lanes.length);
     await delay(delayMs);

@@ -22,6 +22,7 @@ export class CampaignScript {
   dropped = 0;
   /** A last reply waits for this, so that a steering message finds its task open. */
   beforeAnswer: Promise<unknown> = Promise.resolve();
+  commandSeconds = 0;
   #drops: Reply[] = [];
 
   dropNextStream(chance: number): void {
@@ -42,7 +43,7 @@ export class CampaignScript {
     if (step >= CALLS.length) return { ...reply, text: answerOf(round) };
     const calls = namesAt(round, step).map((name) => ({
       name: "exec_command",
-      args: { cmd: `echo ${name} >> ${LOG}; sleep 0.05; echo ended ${name}` },
+      args: { cmd: `echo ${name} >> ${LOG}; sleep ${this.commandSeconds}; echo ended ${name}` },
     }));
     return { ...reply, text: "Running.", calls };
   };

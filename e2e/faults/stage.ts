@@ -7,7 +7,7 @@ import { addModel } from "../fixtures.ts";
 import type { ModelServer } from "../model/server.ts";
 import { ChatScreen, expect, test as base } from "../support/chat.ts";
 import { RunnerProcess } from "../support/runner.ts";
-import { CampaignScript } from "./script.ts";
+import { CampaignScript, LOG } from "./script.ts";
 import { Witness } from "./witness.ts";
 
 /** One has signed reasoning and one has not. The lanes swap them with each new conversation. */
@@ -38,6 +38,16 @@ export async function openConversations({ lanes, witness }: Stage, turn: number)
     await navigate(lane.chat.page, `/chat/${id}`);
     await expect(lane.chat.transcript).toBeAttached();
   }
+}
+
+/** The names of the commands that have begun in a lane, once for each time. */
+export async function readLog({ witness }: Stage, { sessionId }: Lane): Promise<string[]> {
+  // Until a command has run there is no log.
+  const place = { sessionId };
+  const [file] = await witness.query("file.stat", { place, paths: [LOG] });
+  if (!file) return [];
+  const { text } = await witness.query("file.text", { place, path: LOG });
+  return text.split("\n").filter(Boolean);
 }
 
 /** Without a reload, which would be a fault of its own. */
