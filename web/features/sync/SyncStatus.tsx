@@ -1,5 +1,5 @@
 import { A } from "@solidjs/router";
-import { createEffect, createMemo, createSignal, type JSX, onCleanup } from "solid-js";
+import { createEffect, createMemo, createSignal, type JSX, onCleanup, untrack } from "solid-js";
 import type { SpaceView } from "../../../worker/protocol/client/sync.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
@@ -22,7 +22,7 @@ export default function SyncStatus(props: { space: SpaceView }): JSX.Element {
   // A socket that died while the device slept would otherwise be found only by its next heartbeat.
   // A page that is put away may be frozen next, so it sends at once what it was still gathering.
   function catchUp(): void {
-    if (!document.hidden || state() === "syncing") void client.submit("sync.now", {});
+    if (!document.hidden || untrack(state) === "syncing") void client.submit("sync.now", {});
   }
   const listening = new AbortController();
   addEventListener("online", catchUp, listening);
