@@ -61,12 +61,12 @@ async function findEngine({ lanes }: Stage): Promise<{ page: Page; worker: PageW
 /** In the page: the next worker that it ends lives on until the result is called. */
 function holdBackTermination(): () => void {
   const { terminate } = Worker.prototype;
-  const held = Promise.withResolvers<void>();
+  const held = Promise.withResolvers<undefined>();
   Worker.prototype.terminate = function () {
     Worker.prototype.terminate = terminate;
     void held.promise.then(() => terminate.call(this));
   };
-  return held.resolve;
+  return () => held.resolve(undefined);
 }
 
 /** In the worker. One that ended before its script ran would be a failed download, not a crash. */
