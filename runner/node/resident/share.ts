@@ -64,20 +64,23 @@ export async function shareRoot(root: string, options: ResidentOptions = {}): Pr
   }
 
   async function enter(): Promise<Leave | undefined> {
-    for (const end = Date.now() + START_MS; !closing.signal.aborted; await sleep(RETRY_MS)) {
+    const end = Date.now() + START_MS;
+    while (!closing.signal.aborted) {
       const attached = await attach();
       if (attached) return attached;
       const held = await attempt(hold);
       if (held.ok || held.error.code !== "busy" || Date.now() > end) return unwrap(held);
+      await sleep(RETRY_MS);
     }
     return undefined;
   }
 
   async function takeOver(): Promise<Leave | undefined> {
-    for (; ; await sleep(10 * RETRY_MS)) {
+    for (;;) {
       const result = await attempt(enter);
       if (result.ok) return result.value;
       client.failCalls(result.error);
+      await sleep(10 * RETRY_MS);
     }
   }
 

@@ -29,7 +29,10 @@ export class Composer {
     else if (key.name === "enter") return this.#enter();
     else if (key.name === "tab") this.#accept();
     else if (this.#current.press(key.name) || editor.press(key.name)) this.onChange();
-    else if (/^(up|down|ctrl-[pn])$/.test(key.name)) return this.#browse(/p$/.test(key.name));
+    else if (/^(up|down|ctrl-[pn])$/.test(key.name)) {
+      this.#browse(key.name.endsWith("p"));
+      return undefined;
+    }
     if (editor.text !== typed || ("name" in key && key.name === "tab")) void this.#suggest();
     return undefined;
   }
@@ -88,12 +91,11 @@ export class Composer {
     this.closeMenu();
   }
 
-  #browse(isBack: boolean): undefined {
+  #browse(isBack: boolean): void {
     const recalled = isBack && this.editor.text === "" ? this.owner.recall() : undefined;
     if (recalled) void recalled.then((text) => this.editor.insert(text)).then(this.onChange);
     else this.editor.set(this.history.step(isBack ? -1 : 1, this.editor.text));
     this.closeMenu();
-    return undefined;
   }
 
   async #suggest(): Promise<void> {

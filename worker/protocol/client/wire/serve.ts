@@ -141,7 +141,10 @@ export function serveClient(client: Client, send: Send, options: ServeOptions = 
 }
 
 function* partsOf(event: EventOf<Topic>): Generator<EventOf<Topic>> {
-  if (event.type !== "records") return yield event;
+  if (event.type !== "records") {
+    yield event;
+    return;
+  }
   for (let offset = 0; offset < event.records.length; offset += RECORDS_PER_EVENT) {
     const records = event.records.slice(offset, offset + RECORDS_PER_EVENT);
     yield { ...event, start: event.start + offset, records };
