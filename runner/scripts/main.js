@@ -11,6 +11,7 @@ import { ROOT, run } from "./shell.js";
 
 const PARENT = process.ppid;
 const PARENT_CHECK_MS = 250;
+const TYPE_PROJECTS = [".", ".ci/tsconfig.engine.json", ".ci/tsconfig.service-worker.json"];
 
 /**
  * npm passes a signal on to its shell, and Debian's shell dies without passing it further.
@@ -23,6 +24,15 @@ function endWithParent() {
   }, PARENT_CHECK_MS).unref();
 }
 
+/**
+ * @param {string} file
+ * @returns {Promise<void>}
+ */
+async function runTypeScript(file) {
+  const { runnerImport } = await import("vite");
+  await runnerImport(join(ROOT, file));
+}
+
 /** @type {Record<string, () => void | Promise<void>>} */
 const TASKS = {
   install() {
@@ -32,15 +42,28 @@ const TASKS = {
     build();
     buildTypes();
   },
+  typecheck() {
+    // The `tsc` on the path is that of TypeScript 6, which ESLint needs.
+    for (const project of TYPE_PROJECTS) {
+      run(`node node_modules/typescript-native/bin/tsc -p ${project}`);
+    }
+  },
   prepare,
   async start() {
     buildIfStale();
     endWithParent();
     await import(pathToFileURL(join(ROOT, "dist-node/serve.js")).href);
   },
-  async bench() {
-    const { runnerImport } = await import("vite");
-    await runnerImport(join(ROOT, "e2e/bench/main.ts"));
+  bench: () => runTypeScript("e2e/bench/main.ts"),
+  async fixtures() {
+    await ensureChromium();
+    buildIfStale();
+    await runTypeScript("e2e/promises/stored/save.ts");
+  },
+  reports() {
+    buildIfStale();
+    buildTypes();
+    run("vitest run e2e/promises/surface --update");
   },
   async test() {
     await ensureChromium();
