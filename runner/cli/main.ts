@@ -1,30 +1,19 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { description, version } from "../../package.json";
+import { CommanderError } from "commander";
 import { toFailure } from "../../worker/protocol/failure.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { oneLine } from "./printable.ts";
-import { SUBCOMMANDS } from "./subcommands.ts";
+import { defineProgram } from "./program.ts";
 
 function complain(message: string): void {
   process.stderr.write(`floe: ${oneLine(message)}\n`);
 }
 
 async function main(args: string[]): Promise<void> {
-  const program = new Command("floe")
-    .description(description)
-    .version(version, "-v, --version", "print the version")
-    .helpOption("-h, --help", "show this help")
-    .helpCommand("help [command]", "show the help of a command")
-    .enablePositionalOptions()
-    .configureOutput({ outputError: (text) => complain(text.replace(/^error: /, "")) })
-    .exitOverride();
-
   const asked = args.find((word) => word !== "help");
-  for (const subcommand of SUBCOMMANDS) {
-    const command = program.command(subcommand.name).description(subcommand.summary);
-    if (subcommand.name === asked) (await subcommand.load()).define(command);
-  }
+  const program = await defineProgram((name) => name === asked, {
+    outputError: (text) => complain(text.replace(/^error: /, "")),
+  });
   if (args.length === 0) program.outputHelp();
   else await program.parseAsync(args, { from: "user" });
 }
