@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import ts from "typescript";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { blocksIn } from "../docs/pages.ts";
 import { calling, CHECKOUT, running, setUpMachine } from "./machine.ts";
 
 const project = fs.mkdtempSync(join(tmpdir(), "floe-package-"));
@@ -75,12 +76,11 @@ test("the manual's examples type-check, and a misuse does not", (context) => {
     'import { userText } from "floe";\n// @ts-expect-error\nuserText("a").payload.output;';
   const apiMisuse =
     'import type { SessionInfo } from "floe/api";\n// @ts-expect-error\nconst s: SessionInfo["status"] = "x";';
-  const files = [...examples, ...examplesIn(`${CHECKOUT}docs/server.md`), misuse, apiMisuse].map(
-    (code, at) => {
-      fs.writeFileSync(`${project}/example-${at}.mts`, code);
-      return `example-${at}.mts`;
-    },
-  );
+  const all = blocksIn("ts").flatMap(({ text }) => (/from "floe\b/.test(text) ? [text] : []));
+  const files = [...all, misuse, apiMisuse].map((code, at) => {
+    fs.writeFileSync(`${project}/example-${at}.mts`, code);
+    return `example-${at}.mts`;
+  });
   const flags =
     "--noEmit --strict --skipLibCheck --module nodenext --lib es2023 --types node".split(" ");
   const tsc = `${folderOf("typescript")}/bin/tsc`;
