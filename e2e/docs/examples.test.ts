@@ -77,17 +77,23 @@ test("the examples for contributors type-check, as files in e2e/", () => {
   mkdirSync(join(ROOT, ".cache"), { recursive: true });
   const folder = mkdtempSync(join(ROOT, ".cache/examples-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
+  mkdirSync(join(folder, "e2e"));
   const examples = blocksIn("ts").filter(({ text }) => !/from "floe\b/.test(text));
   const misuse = { page: "misuse", text: 'import { test } from "./fixtures.ts";\ntest(1);' };
   for (const [at, { page, text }] of [misuse, ...examples].entries()) {
-    writeFileSync(join(folder, `${page.replace(/\W/g, "-")}-${at}.ts`), text);
+    writeFileSync(join(folder, "e2e", `${page.replace(/\W/g, "-")}-${at}.ts`), text);
   }
-  const compilerOptions = { rootDirs: [".", "../../e2e"] };
-  const project = { extends: "../../tsconfig.json", compilerOptions, include: ["*"], exclude: [] };
+  const compilerOptions = { rootDirs: [".", "../.."] };
+  const project = {
+    extends: "../../tsconfig.json",
+    compilerOptions,
+    include: ["e2e"],
+    exclude: [],
+  };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(project));
   const tsc = join(ROOT, "node_modules/typescript-native/bin/tsc");
   const { stdout } = spawnSync(process.execPath, [tsc], { cwd: folder, encoding: "utf8" });
   // The tests' own code, which they import, is not held to the compiler.
   const errors = stdout.split("\n").filter((line) => /^\w/.test(line));
-  expect(errors).toEqual([expect.stringMatching(/^misuse-0\.ts\(2,/)]);
+  expect(errors).toEqual([expect.stringMatching(/^e2e\/misuse-0\.ts\(2,/)]);
 });
