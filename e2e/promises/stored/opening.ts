@@ -30,10 +30,11 @@ import { AGENT, MODEL_KEY } from "./story.ts";
 export async function startModel() {
   const model = await startModelServer({ apiKey: MODEL_KEY });
   const send = fetch;
-  vi.spyOn(globalThis, "fetch").mockImplementation((url, init) =>
-    send(model.origin + new URL(url).pathname, init),
-  );
+  const detour = vi
+    .spyOn(globalThis, "fetch")
+    .mockImplementation((url, init) => send(model.origin + new URL(url).pathname, init));
   onTestFinished(async () => {
+    detour.mockRestore();
     await model.close();
     expect(model.rejections).toEqual([]);
   });
