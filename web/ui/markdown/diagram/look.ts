@@ -68,7 +68,9 @@ export function mermaidConfig(darkMode: boolean): object {
         plotColorPalette: series.map((colour) => toHex(colour ?? "")).join(),
       },
     },
-    themeCSS: `.grid .tick line { stroke: ${colours.gridColor} }`,
+    themeCSS: `
+      .grid .tick line { stroke: ${colours.gridColor} }
+      .lineWrapper line { stroke: ${colours.lineColor} }`,
     sequence: { mirrorActors: false, width: 110, height: 44, actorMargin: 36, diagramMarginX: 12 },
     gantt: { useWidth: 700, axisFormat: "%m-%d" },
     xyChart: { height: 380 },

@@ -17,7 +17,8 @@ const PARENTHESES = String.raw`\\\(((?:[^\\\x60]|\\[^()])+)\\\)`;
 const DOLLAR = String.raw`\$(?![?#@!/,)])((?:[^\\$\x60"\n]|\\.)+)\$(?=th\b|[^\w{($@]|$)`;
 
 const BLOCK = new RegExp(String.raw`^ {0,3}(?:${DOLLARS}|${BRACKETS}) *(?:\n|$)`);
-const BLOCK_OPENING = /\n {0,3}(?:\$\$|\\\[)/g;
+/** A line that may open a display, or one that ends a paragraph and with it the search. */
+const OPENING_OR_END = /\n(?:( {0,3}(?:\$\$|\\\[))| *\n|#{1,6} |```)/g;
 const INLINE = new RegExp(`^(?:${DOLLARS}(?!\\$)|${BRACKETS}|${PARENTHESES}|${DOLLAR})`);
 const EVERY_INLINE = new RegExp(INLINE.source.slice(1), "g");
 const OPENING = /\$|\\[([]/;
@@ -51,8 +52,8 @@ function read(pattern: RegExp, source: string): MathsToken | undefined {
 
 /** The text before a display that interrupts its first paragraph, or all of it. */
 export function beforeDisplay(source: string): string {
-  const end = source.indexOf("\n\n");
-  for (const { index } of source.slice(0, end < 0 ? undefined : end).matchAll(BLOCK_OPENING)) {
+  for (const { index, 1: opening } of source.matchAll(OPENING_OR_END)) {
+    if (!opening) break;
     if (read(BLOCK, source.slice(index + 1))) return source.slice(0, index + 1);
   }
   return source;
