@@ -29,8 +29,8 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
   model.enqueue({ ...exec("(cat list.txt; echo pears) | sort -r > sorted.txt"), gate: second });
   model.enqueue("The list is sorted.", exec("cat /workspace/sorted.txt"), "It starts with pears.");
 
-  await pairBrowsers(page, phone.page);
-  await page.goto(await runner.start("--yes"));
+  const [link] = await Promise.all([runner.start("--yes"), pairBrowsers(page, phone.page)]);
+  await page.goto(link);
   await chat.button("Pair").click();
   await chat.button("Folder: shop").waitFor();
   await page.getByRole("button", { name: /^Runtime:/ }).click();
@@ -66,6 +66,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await expect(phone.approval).toContainText("sort -r");
     await phone.button("Allow").click();
     await expect(phone.transcript).toContainText("The list is sorted.");
+    await expect(phone.transcript).not.toContainText("interruption");
     await runner.prints(/has ended its task: completed/);
     await expectFile(phone.page, "sorted.txt", "pears");
   });

@@ -32,7 +32,7 @@ export class RunnerProcess {
 
   /** Waits for the next output that matches. */
   async prints(pattern: RegExp): Promise<string> {
-    await expect.poll(() => this.#unread).toMatch(pattern);
+    await expect.poll(() => this.#unread, { intervals: [50] }).toMatch(pattern);
     const found = pattern.exec(this.#unread);
     this.#unread = this.#unread.slice(found.index + found[0].length);
     return found[0];

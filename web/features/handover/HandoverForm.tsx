@@ -1,6 +1,10 @@
 import { createEffect, createMemo, createSignal, For, type JSX, Show, untrack } from "solid-js";
 import type { RunnerView } from "../../../worker/protocol/client/devices.ts";
-import type { Luggage, Stranger } from "../../../worker/protocol/client/handover.ts";
+import {
+  isScheduleOf,
+  type Luggage,
+  type Stranger,
+} from "../../../worker/protocol/client/handover.ts";
 import type { Member } from "../../../worker/protocol/client/sync.ts";
 import type { Result } from "../../../worker/protocol/failure.ts";
 import { runnerIdOf } from "../../../worker/protocol/runner-runtime.ts";
@@ -53,11 +57,10 @@ export function HandoverForm(props: HandoverFormProps): JSX.Element {
 
   function firstChoices(): Chosen {
     const { sessionId, approves: wanted = [] } = props.errand;
-    // A schedule follows the conversation that it continues, and would stop there unapproved.
     const approves = props.facts.luggage.runnables.filter(
       (one) =>
         wanted.some(({ kind, key }) => kind === one.kind && key === one.key) ||
-        (one.kind === "schedules" && one.content.includes(`"session_id":"${sessionId}"`)),
+        (sessionId !== undefined && isScheduleOf(sessionId, one)),
     );
     return { sendsKey: false, sendsVault: false, approves, introduces: [] };
   }

@@ -31,7 +31,8 @@ export function HomeActions(props: HomeActionsProps): JSX.Element {
   function takesOrders(): boolean {
     const known = home();
     const { handover } = props.session;
-    return known?.state === "online" && known.rights.includes("shell") && !handover;
+    const isMoving = handover !== undefined && !handover.error;
+    return known?.state === "online" && known.rights.includes("shell") && !isMoving;
   }
 
   return (

@@ -18,6 +18,11 @@ const runnable = z.object({
 });
 export type RunnableView = z.infer<typeof runnable>;
 
+/** Such a schedule follows the conversation, and would stop at its new home unless approved there. */
+export function isScheduleOf(sessionId: string, { kind, content }: RunnableView): boolean {
+  return kind === "schedules" && content.includes(`"session_id":${JSON.stringify(sessionId)}`);
+}
+
 export const approvalSchema = runnable.omit({ content: true }).extend({ projectId: id });
 
 /** What one runner is given for an agent's work. It goes over the paired link, and is not synced. */

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { gate } from "../../../../e2e/model/script.ts";
 import { isRunning } from "../../../../runner/node/testing/running.ts";
 import { byPrompt, delegate, read, run, until, write } from "../../../host/testing/rig.ts";
+import { isScheduleOf } from "../../../protocol/client/handover.ts";
 import { runtimeIdOf } from "../../../protocol/runner-runtime.ts";
 import { canConfine } from "../../devices/testing/paired.ts";
 import { AGENT, KEY, recordsOnDisk, startHousehold } from "./testing/household.ts";
@@ -293,4 +294,28 @@ test("a schedule fires on the runner with the tab closed, and asks before it wri
   await laptop.allow("asked");
   await home.heard("ended");
   expect([home.marks(), model.requests.length]).toEqual([["daily"], 2]);
+});
+
+test("a schedule follows the conversation that it continues, and is approved there", async () => {
+  const home = await startHousehold();
+  const { laptop } = home;
+  const { id } = await laptop.submit("session.create");
+  const fields = { prompt: "Report", enabled: true, timezone: "UTC", start_at: "2999-01-01T00:00" };
+  await laptop.submit("schedule.save", {
+    ...AGENT,
+    name: "bound",
+    fields: { ...fields, session_id: id },
+  });
+  await laptop.submit("schedule.save", { ...AGENT, name: "free", fields });
+  const devices = {};
+  laptop.engine.subscribe({ name: "schedules" }, ({ schedules }) => {
+    for (const { name, device } of schedules) devices[name] = device;
+  });
+  const { runnables } = await laptop.query("handover.luggage", { agent: AGENT });
+  const approves = runnables.filter((one) => isScheduleOf(id, one));
+  expect(approves).toMatchObject([{ key: "default_agent/bound" }]);
+
+  await home.handOver({ approves });
+  await until(() => devices.bound?.kind === "runner" && devices.bound.isApproved);
+  expect(devices.free.isSelf).toBe(true);
 });
