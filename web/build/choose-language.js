@@ -31,5 +31,6 @@ if (catalogue) {
   script.type = "module";
   script.src = catalogue.getAttribute("href") ?? "";
   // Only a script that the parser meets is sure to run before the app's, without blocking the page.
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else hands the parser one
   document.write(script.outerHTML);
 }

@@ -46,10 +46,10 @@ let searched = false;
 async function recover({ target }) {
   if (!(target instanceof HTMLScriptElement) || target.type !== "module") return;
   const entry = target.getAttribute("src") ?? "";
-  if (!entry.startsWith(".")) return sayNotLoaded();
-  if (searched) return;
+  const isRelative = entry.startsWith(".");
+  if (isRelative && searched) return;
   searched = true;
-  const folder = await findFolder(entry);
+  const folder = isRelative ? await findFolder(entry) : undefined;
   if (folder) relink(folder);
   else sayNotLoaded();
 }

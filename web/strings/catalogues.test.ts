@@ -31,7 +31,7 @@ const ARGUMENTS = [
 ];
 const BLANK = /undefined|NaN|\[object/;
 
-function attempt(entry: Function, values: unknown[]): string {
+function attempt(entry, values: unknown[]): string {
   try {
     return String(entry(...values));
   } catch {
@@ -47,7 +47,7 @@ function entries(node: unknown, path: string[] = []): [string, unknown][] {
 function texts(english: unknown, chinese: unknown): [string, string] {
   if (typeof english !== "function") return [String(english), String(chinese)];
   const values = ARGUMENTS.find((one) => !BLANK.test(attempt(english, one))) ?? [];
-  return [attempt(english, values), attempt(chinese as Function, values)];
+  return [attempt(english, values), attempt(chinese, values)];
 }
 
 describe.each([

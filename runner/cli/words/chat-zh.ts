@@ -47,7 +47,7 @@ export const chatZh: ChatWords = {
   reading: (path) => `正在读取 ${path}…`,
   copying: "正在复制对话及其文件…",
   packing: "正在打包对话…",
-  settingsLeft: "未导入其中的模型、密钥和保险库。floe import 可以一并导入。",
+  settingsLeft: "未导入其中的模型、密钥和保管库。floe import 可以一并导入。",
   sizes: (asked, answered) => `${asked} 个字符，回答 ${answered} 个字符`,
   mcpEdit: "使用 /mcp edit 或 floe config mcp 添加或修改 MCP 服务器。",
   exported: (path) => `已写入 ${path}，Floe 能找到的机密均已去除。`,

@@ -10,6 +10,7 @@ import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Field, Input, Select } from "../../ui/Field.tsx";
+import { isComposing } from "../../ui/keys.ts";
 import styles from "./Export.module.css";
 import { Marked } from "./Marked.tsx";
 
@@ -118,7 +119,7 @@ export function ExportContents(props: ExportContentsProps): JSX.Element {
               spellcheck={false}
               value={typed()}
               onInput={({ target }) => setTyped(target.value)}
-              onKeyDown={(event) => event.key === "Enter" && !event.isComposing && remove()}
+              onKeyDown={(event) => event.key === "Enter" && !isComposing(event) && remove()}
             />
             <Button onClick={remove}>{text.remove}</Button>
           </div>

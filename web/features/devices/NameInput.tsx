@@ -1,6 +1,7 @@
 import { type JSX, untrack } from "solid-js";
 import { t } from "../../strings/index.ts";
 import { Input } from "../../ui/Field.tsx";
+import { isComposing } from "../../ui/keys.ts";
 
 /** Enter or leaving it saves, and Escape gives up. `onDone` gets a name only if it has changed. */
 export function NameInput(props: { name: string; onDone: (name?: string) => void }): JSX.Element {
@@ -20,7 +21,7 @@ export function NameInput(props: { name: string; onDone: (name?: string) => void
       value={before}
       onBlur={(event) => finish(event.currentTarget.value)}
       onKeyDown={(event) => {
-        if (event.key === "Enter" && !event.isComposing) finish(event.currentTarget.value);
+        if (event.key === "Enter" && !isComposing(event)) finish(event.currentTarget.value);
         if (event.key === "Escape") finish(before);
       }}
     />

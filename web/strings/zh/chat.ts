@@ -3,7 +3,7 @@ import type { Catalogue } from "../en/index.ts";
 export const chat: Catalogue["chat"] = {
   start: {
     title: "今天做点什么？",
-    text: "智能体会在此浏览器的私有工作区中编写文件、运行命令。",
+    text: "智能体会编写文件、运行命令，都在此浏览器的私有工作区中。",
     ideasLabel: "试试这些",
     ideas: {
       script: {

@@ -1,14 +1,14 @@
 import type { Catalogue } from "../en/index.ts";
 
 export const onDevice: Catalogue["onDevice"] = {
-  name: "在此设备上",
+  name: "设备端模型",
   offer: "此浏览器",
   titles: { chat: "在此设备上运行模型", embedding: "在此设备上运行嵌入模型" },
   about: {
     chat: "模型只需下载一次，之后在此浏览器中运行，无需密钥和网络。小模型比云端模型更慢，也更容易出错。",
     embedding: "模型只需下载一次，之后在此浏览器中运行，你的文档不会离开浏览器。",
   },
-  models: "设备端模型",
+  models: "可在此设备上运行的模型",
   notes: {
     qwen3Small: "速度最快，适合简单任务",
     qwen3: "其中能力最强",
@@ -25,7 +25,7 @@ export const onDevice: Catalogue["onDevice"] = {
   trying: (name) => `正在启动 ${name}`,
   ready: "设备端模型已就绪。",
   remove: (name) => `删除 ${name}`,
-  fileStays: "其文件仍留在此浏览器中，可到“在此设备上”删除。",
+  fileStays: "其文件仍留在此浏览器中，可到“设备端模型”删除。",
   removeLabel: "删除",
   removeText: "这会释放它占用的空间。重新添加之前，使用它的对话需要换用其他模型。",
   problems: {

@@ -8,7 +8,10 @@ export const runtimes: Catalogue["runtimes"] = {
       text: "Node、npm 和开发服务器。在第三方（StackBlitz）的容器中运行，可以联网。",
       caution: "第三方提供，可以联网",
     },
-    offline: { name: "离线", text: "Bash、Python、git 和不带 npm 的精简版 Node。命令无法联网。" },
+    offline: {
+      name: "离线沙箱",
+      text: "Bash、Python、git 和不带 npm 的精简版 Node。命令无法联网。",
+    },
   },
   off: "已在设置中关闭。",
   starting: "正在启动…",
@@ -20,7 +23,7 @@ export const runtimes: Catalogue["runtimes"] = {
     description:
       "在此浏览器中运行 Node、npm 和开发服务器。这是 StackBlitz 的服务，首次有命令需要时才加载。它会得到工作区的副本，并且可以联网。",
     enable: "使用 WebContainer",
-    whenOff: "新对话将使用离线运行时，不会连接 StackBlitz。",
+    whenOff: "新对话将使用离线沙箱，不会连接 StackBlitz。",
     licence: "在生产环境中商用需要 StackBlitz 的许可。",
     terms: "阅读条款",
     test: "测试此运行时",

@@ -12,9 +12,9 @@ export const skills: Catalogue["skills"] = {
   library: "内置技能库",
   libraryIntro: "这些技能随 Floe 提供。安装后即为智能体自己的副本，它可以加以改进。",
   add: "添加技能",
-  fromFile: "从文件或 zip",
-  fromFolder: "从文件夹",
-  fromUrl: "从 URL",
+  fromFile: "选择文件或 zip",
+  fromFolder: "选择文件夹",
+  fromUrl: "输入 URL",
   urlTitle: "从 URL 安装",
   url: "地址",
   urlHint:

@@ -41,8 +41,8 @@ export const zh: TourWords = {
     "展开任意一步，就能看到它做了什么。\n\n先准备数据和脚本。",
   total: "按饮品汇总销售额",
   doubt: "咖啡馆只卖四种饮品，输出里却有两个名字几乎一样。",
-  suspicion: (leader = "有一种饮品") =>
-    `${leader} 排在第一，但报表里同时有 Cocoa 和“Cocao”。看起来是拼写错误，我去核对一下数据。`,
+  suspicion: (leader) =>
+    `${leader ?? "有一种饮品"} 排在第一，但报表里同时有 Cocoa 和“Cocao”。看起来是拼写错误，我去核对一下数据。`,
   find: "查找可疑的拼写",
   fix: "有一行拼错了，这种饮品的销售额因此被分成了两份。我改正后重新统计。",
   totalAgain: "汇总改正后的销售额",
