@@ -22,6 +22,8 @@ interface DraftPart {
 export class Draft {
   finish?: Finish;
   usage?: Usage;
+  /** Set when a stream ends with the reply unfinished, and this token asks for the rest. */
+  continuation?: string;
   private readonly parts = new Map<PartKey, DraftPart>();
 
   /** `onDelta` also hears of a signature, as an empty delta, since that is progress too. */

@@ -6,7 +6,7 @@ import type { ModelFailure } from "../protocol/model.ts";
 import { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { modelFailure, streamFailure } from "./failures.ts";
-import type { Protocol } from "./protocols/protocol.ts";
+import type { Protocol, WireEvent, WireRequest } from "./protocols/protocol.ts";
 import { type Platform, Transport } from "./transport.ts";
 import { costOf, toTokenCounts } from "./usage.ts";
 import { fieldsOf, parseJson } from "./wire.ts";
@@ -23,7 +23,7 @@ export interface Exchange {
 /** Made once, since an abort without a reason gathers a stack trace. */
 const HUNG_UP = new DOMException("The request was ended.", "AbortError");
 
-/** Sends one request and reads its stream to whatever end it has. */
+/** Asks for one reply and reads it to whatever end it has. */
 export async function exchange(
   setting: Exchange,
   options: LanguageModelV3CallOptions,
@@ -43,7 +43,14 @@ export async function exchange(
   if (signal.aborted) hangUp();
   signal.addEventListener("abort", hangUp);
   try {
-    failure = await readStream(transport.stream(request), setting, draft);
+    const read = protocol.reader(draft);
+    for (let next: WireRequest | undefined = request; next; ) {
+      failure = await readStream(transport.stream(next), setting, read);
+      const token = failure || line.signal.aborted ? undefined : draft.continuation;
+      const rest = token && protocol.continued?.(options, token);
+      draft.continuation = undefined;
+      next = rest ? await protocol.write(endpoint, rest) : undefined;
+    }
   } catch (thrown) {
     const message = `The reply could not be read: ${toFailure(thrown).message}`;
     failure = modelFailure("malformed", message, endpoint.apiKey);
@@ -63,14 +70,12 @@ export async function exchange(
   return toReply(draft, { status: "completed", cutOff: draft.isCutOff }, endpoint);
 }
 
-/** Reads the events into `draft`, up to the end, a stop or the first that reports an error. */
+/** Gives the events to `read`, up to the end, a stop or the first that reports an error. */
 async function readStream(
   body: AsyncIterable<string>,
   { protocol, signal, endpoint: { apiKey } }: Exchange,
-  draft: Draft,
+  read: (event: WireEvent) => void,
 ): Promise<ModelFailure | undefined> {
-  const read = protocol.reader(draft);
-
   function readEvent(text: string): ModelFailure | undefined {
     // Keep-alives come in many forms. Only an event that is broken JSON has lost content.
     if (signal.aborted || !text.trimStart().startsWith("{")) return undefined;

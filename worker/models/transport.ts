@@ -29,6 +29,7 @@ export class Transport {
   async *stream(request: WireRequest): AsyncGenerator<string, void> {
     const answer = (this.answer = await this.send(request));
     if (!answer) return;
+    this.head = "";
     const source: ReadableStreamDefaultReader<Uint8Array> | undefined = answer.body?.getReader();
     const decoder = new TextDecoder();
     const hangUp = (): void => void source?.cancel().catch(() => undefined);

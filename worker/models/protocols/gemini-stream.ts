@@ -9,7 +9,7 @@ const BROKEN = /MALFORMED|UNEXPECTED|MISSING|TOO_MANY|OTHER/;
 export function readGemini(draft: Draft): (event: WireEvent) => void {
   /** Gemini does not number its parts: pieces of one kind in a row make one. */
   let current: { key: number; type?: AssistantPart["type"]; isSigned?: boolean } = { key: 0 };
-  /** The SDK carries on a very long reply in further requests, each counted from zero. */
+  /** A very long reply takes several requests, each counted from zero. */
   let earlierOutput = 0;
 
   function readPart({ text, thought, thoughtSignature: signature, functionCall }: WireEvent): void {
@@ -43,18 +43,20 @@ export function readGemini(draft: Draft): (event: WireEvent) => void {
   }
 
   return (event) => {
-    const [{ content, finishReason } = {}] = itemsOf(event.candidates);
+    const [{ content, finishReason, continuationToken } = {}] = itemsOf(event.candidates);
     const { blockReason } = fieldsOf(event.promptFeedback);
     itemsOf(fieldsOf(content).parts).forEach(readPart);
     readUsage(fieldsOf(event.usageMetadata));
-    if (finishReason === "CONTINUATION") earlierOutput = draft.usage?.output ?? 0;
-    else if (isText(finishReason)) draft.finish = toFinish(finishReason);
+    if (finishReason === "CONTINUATION" && isText(continuationToken)) {
+      earlierOutput = draft.usage?.output ?? 0;
+      draft.continuation = continuationToken;
+    } else if (isText(finishReason)) draft.finish = toFinish(finishReason);
     else if (isText(blockReason)) draft.finish = { fault: "content_filter", reason: blockReason };
   };
 }
 
 function toFinish(reason: string): Finish {
-  if (reason === "MAX_TOKENS") return "length";
+  if (reason === "MAX_TOKENS" || reason === "CONTINUATION") return "length";
   if (FILTERED.test(reason)) return { fault: "content_filter", reason };
   // Compatible servers have their own words for an ordinary end.
   return BROKEN.test(reason) ? { fault: "malformed", reason } : "stop";

@@ -18,6 +18,10 @@ const MAX_BUDGET = 24_576;
 export const protocol: Protocol = {
   ...throughSdk((settings, id) => createGoogleGenerativeAI(settings)(id)),
   prepare,
+  continued: (options, continuationToken) => ({
+    ...options,
+    providerOptions: { google: { ...options.providerOptions?.google, continuationToken } },
+  }),
   reader: readGemini,
 };
 

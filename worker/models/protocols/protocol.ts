@@ -25,6 +25,8 @@ export interface Splitter {
 export interface Protocol {
   prepare(endpoint: Endpoint, request: ModelRequest): LanguageModelV3CallOptions;
   write(endpoint: Endpoint, options: LanguageModelV3CallOptions): Promise<WireRequest>;
+  /** The request for the rest of a reply, where `reader` can set `Draft.continuation`. */
+  continued?(options: LanguageModelV3CallOptions, token: string): LanguageModelV3CallOptions;
   split(onEvent: (text: string) => void): Splitter;
   /** Gives the reader for one stream. It skips events that it does not know. */
   reader(draft: Draft): (event: WireEvent) => void;

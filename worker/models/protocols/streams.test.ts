@@ -111,6 +111,40 @@ test.each([
   expect(ending).toMatchObject({ failure: { code } });
 });
 
+describe("Gemini: a reply that one request cannot hold", () => {
+  const piece = (text: string, ending: object) => ({
+    candidates: [{ content: { parts: [{ text }] }, ...ending }],
+    usageMetadata: { promptTokenCount: 5, candidatesTokenCount: 10 },
+  });
+  const start = streaming(piece("One ", { finishReason: "CONTINUATION", continuationToken: "t" }));
+
+  async function askInTwo(second) {
+    const bodies = [];
+    const fetch = (url, init) => (bodies.push(JSON.parse(init.body)) === 1 ? start : second)(url);
+    return { ...(await ask("gemini", { fetch })), bodies };
+  }
+
+  test("goes on with its token", async () => {
+    const reply = await askInTwo(streaming(piece("two.", { finishReason: "STOP" })));
+    expect(reply.bodies).toEqual([reply.bodies[0], { ...reply.bodies[0], continuationToken: "t" }]);
+    expect(reply).toMatchObject({
+      parts: [{ text: "One two." }],
+      usage: { output: 20 },
+      ending: { status: "completed", cutOff: false },
+    });
+  });
+
+  test("fails for the cause that the later request was given", async () => {
+    const reply = await askInTwo(async () => new Response("Slow down.", { status: 429 }));
+    expect(reply.ending).toMatchObject({ failure: { code: "rate_limit", message: "Slow down." } });
+  });
+
+  test("is cut off if it has no token", async () => {
+    const fetch = streaming(piece("One ", { finishReason: "CONTINUATION" }));
+    expect((await ask("gemini", { fetch })).ending).toEqual({ status: "completed", cutOff: true });
+  });
+});
+
 test("Gemini: a finish reason of a server's own is an ordinary end", async () => {
   const fetch = streaming({ candidates: [{ finishReason: "FUNCTION_CALL" }] });
   expect((await ask("gemini", { fetch })).ending).toEqual({ status: "completed", cutOff: false });
