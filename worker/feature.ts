@@ -248,7 +248,7 @@ export interface Feature {
   onTaskStart?(session: LiveSession, stopped: AbortSignal): void;
   /** Values for the prompt's placeholders, such as `SKILLS`. Asked as each segment opens. */
   promptSections?(place: PromptPlace): Promise<Record<string, string>>;
-  /** Asked as each task begins. The model is offered those of a segment's first task. */
+  /** Asked as each task begins. The model is offered a segment's first, and any that `joinsLate`. */
   tools?(session: LiveSession, stopped: AbortSignal): Tool[] | Promise<Tool[]>;
   /** Asked after `tools`: values besides the vault's to mask in all that tools return. */
   secrets?(session: LiveSession): Promise<Record<string, string>>;

@@ -157,7 +157,7 @@ export async function equipTask(
 /** The first feature is the outermost. */
 function surrounded(toolbox: Toolbox, features: Feature[], session: LiveSession): Toolbox {
   return {
-    definitions: toolbox.definitions,
+    ...toolbox,
     prepare(call) {
       const ready = toolbox.prepare(call);
       if (ready.kind === "invalid") return ready;

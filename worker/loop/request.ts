@@ -25,7 +25,7 @@ export async function requestReply(
 ): Promise<FailedTry | undefined> {
   const { journal, context, clock } = task;
   const model = await openModel(task);
-  if (!context.tools) journal.append({ type: "tool_list_ready", tools: task.toolbox.definitions });
+  offerTools(task);
   // Composed before any wait, so that the records ahead of `request_begin` fold to just this.
   const request = compose(model);
   journal.append({
@@ -67,6 +67,13 @@ export async function requestReply(
       return { failure, retryInMs };
     }
   }
+}
+
+function offerTools({ journal, context: { tools, compaction }, toolbox }: Task): void {
+  if (!tools) return journal.append({ type: "tool_list_ready", tools: toolbox.definitions });
+  const added = toolbox.late.filter(({ name }) => !tools.some((one) => one.name === name));
+  if (added.length === 0 || compaction) return;
+  journal.append({ type: "tool_list_ready", tools: [...tools, ...added] });
 }
 
 /** `addedTokens` is the size of what the caller will add to it. */

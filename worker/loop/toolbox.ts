@@ -28,6 +28,8 @@ export interface ReadyCall {
 /** All that the loop knows of tools. */
 export interface Toolbox {
   definitions: ToolDefinition[];
+  /** Those of them that are also added to a segment which began without them. */
+  late: ToolDefinition[];
   /** A call that the output limit cut off arrives with the `stop_reason` `malformed`. */
   prepare(call: ToolCall): ReadyCall | { kind: "invalid"; result: ToolResult };
 }

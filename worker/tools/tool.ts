@@ -50,6 +50,11 @@ export interface Tool<Parameters extends z.ZodObject = z.ZodObject> {
     timeoutMs?: number;
     maxOutputLength?: number;
   };
+  /**
+   * A segment's tools are frozen, but someone who adds a first document or approves a tool wants to
+   * use it in the conversation under way. That is worth one miss of the provider's cache.
+   */
+  joinsLate?: boolean;
   /** Asks the model for a `description` of each call, which only people read. */
   described?: boolean;
   /** The absolute path of the one file that a call works on. */

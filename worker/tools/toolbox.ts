@@ -44,6 +44,7 @@ export function createToolbox(tools: readonly Tool[], options: ToolboxOptions): 
   const forOtherModel = chooseOffers(twins, { ...options, vision: !options.vision });
   return {
     definitions: [...offers.values()].map(define),
+    late: [...offers.values()].filter(({ tool }) => tool.joinsLate).map(define),
     prepare(call) {
       try {
         const offer = offers.get(call.name) ?? forOtherModel.get(call.name);

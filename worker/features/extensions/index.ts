@@ -1,11 +1,9 @@
-import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
+import type { Feature, FeatureHost } from "../../feature.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { agentIds, chosenAgent, readAgentConfig } from "../../state/agent.ts";
-import { offerLate } from "../../state/late-offer.ts";
 import { standingNotices } from "../../state/notices.ts";
 import type { Runnable } from "../../state/trust.ts";
 import { trustIn, watchTrust } from "../../state/trust-watch.ts";
-import type { Tool } from "../../tools/index.ts";
 import {
   type Extension,
   listCommands,
@@ -27,7 +25,6 @@ const BUILTIN = [
 export function extensions(host: FeatureHost): Feature {
   const { files } = host;
   const tell = standingNotices("tools");
-  const toOffer = new WeakMap<LiveSession, Tool[]>();
 
   async function inProject(): Promise<Runnable[]> {
     const { projectId } = host.agent;
@@ -56,15 +53,7 @@ export function extensions(host: FeatureHost): Feature {
       const { disabled } = (await readAgentConfig(files, summary)).config.tools;
       const wanted = found.filter(({ name }) => !disabled.includes(name));
       tell(session, [...wanted.flatMap(faultsOf), ...missesAmong(disabled, found)]);
-      const ready = wanted.flatMap(({ state, tool }) => (state === "ready" && tool ? [tool] : []));
-      toOffer.set(session, ready);
-      return ready;
-    },
-
-    async beforeRequest(session) {
-      for (const tool of toOffer.get(session) ?? []) await offerLate(session.journal, tool);
-      toOffer.delete(session);
-      return undefined;
+      return wanted.flatMap(({ state, tool }) => (state === "ready" && tool ? { ...tool, joinsLate: true } : []));
     },
 
     commands: {

@@ -1,13 +1,11 @@
-import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
+import type { Feature, FeatureHost } from "../../feature.ts";
 import type { KnowledgeTopic } from "../../protocol/client/knowledge.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { checkDocumentSize } from "../../protocol/knowledge.ts";
 import { isWithin, nameOf } from "../../protocol/paths.ts";
 import { expectAgent } from "../../state/agent.ts";
-import { offerLate } from "../../state/late-offer.ts";
 import { agentDirectory, type AgentRef } from "../../state/layout.ts";
 import { pathOf, statOrSuggest } from "../../tools/text-file.ts";
-import type { Tool } from "../../tools/tool.ts";
 import type { Library } from "./library.ts";
 import { DEFAULT_HITS, searchKnowledge } from "./tool.ts";
 
@@ -19,7 +17,6 @@ export function knowledge(host: FeatureHost): Feature {
   const libraries = new Map<string, Library>();
   const activities = new Map<string, Activity>();
   const listeners = new Set<{ folder: string; listener: (event: Activity) => void }>();
-  const toOffer = new WeakMap<LiveSession, Tool>();
   const folderOf = (agent = host.agent): string => `${agentDirectory(agent)}/knowledge`;
 
   async function open(agent = host.agent): Promise<Library> {
@@ -55,22 +52,13 @@ export function knowledge(host: FeatureHost): Feature {
     async tools(session) {
       const { summary } = session.journal;
       if (!(await hasDocuments(summary))) return [];
-      const tool = searchKnowledge(() => open(summary));
-      toOffer.set(session, tool);
-      return [tool];
+      return [searchKnowledge(() => open(summary))];
     },
 
     async onSynced() {
       for (const { folder, listener } of listeners) {
         listener({ type: "knowledge", ...activities.get(folder) });
       }
-    },
-
-    async beforeRequest(session) {
-      const tool = toOffer.get(session);
-      toOffer.delete(session);
-      if (tool) await offerLate(session.journal, tool);
-      return undefined;
     },
 
     commands: {

@@ -57,6 +57,15 @@ test("the tool is offered once there is a document, also in a conversation under
   expect(rig.payloads("tool_list_ready")).toHaveLength(2);
 });
 
+test("the tool is not offered late to an agent that has it turned off", async () => {
+  const agentConfig = "tools:\n  disabled: [search_knowledge]";
+  const rig = await startLibrary({ script: ["Hello.", "Bye."], agentConfig });
+  await rig.ask();
+  await rig.add("a.txt", "Ice melts.");
+  await rig.ask();
+  expect(rig.model.requests[1].tools).toEqual(rig.model.requests[0].tools);
+});
+
 test.each([
   ["海平面", "冰川融化使海平\n面上升。"],
   ["冰", "南极冰盖"],

@@ -12,6 +12,7 @@ export function searchKnowledge(open: () => Promise<Library>): Tool {
     name: "search_knowledge",
     description: "Search the documents that the user added. Returns passages with file and page.",
     permission: "r",
+    joinsLate: true,
     ownSettings: { name: "search_knowledge" },
     parameters: z.object({ query: z.string().min(1), limit: z.int().optional() }),
     async run({ query, limit = DEFAULT_HITS }, { signal }) {
