@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { gate } from "../../e2e/model/server.ts";
+import { systemClock } from "../clock.ts";
 import { unwrap } from "../protocol/failure.ts";
 import { Transcript } from "../protocol/transcript.ts";
 import { MemoryStore } from "./testing/memory-store.ts";
-import { run, startRig, until, write } from "./testing/rig.ts";
+import { read, run, startRig, until, write } from "./testing/rig.ts";
 
 function watch(rig, from = 0) {
   const transcript = new Transcript();
@@ -47,6 +48,43 @@ test("subscribers who join before and during a reply see the same, and then what
   rig.shell.release("hold");
   await rig.idle();
   expect([early(), late(), later()]).toEqual([rig.items(), rig.items(), rig.items()]);
+});
+
+test("a subscriber that leaves while it catches up hears nothing more", async () => {
+  const rig = await startRig({ script: ["One.", "Two."] });
+  await rig.ask();
+  const heard = [];
+  const leave = rig.engine.subscribe({ name: "session", sessionId: rig.id(), from: 0 }, (event) => {
+    heard.push(event);
+    leave();
+  });
+  await rig.ask();
+  expect(heard).toHaveLength(1);
+});
+
+test("a quick read shares a write with its result, and a slow one is shown as running", async () => {
+  const sleep = (ms, signal) => systemClock.sleep(ms === 25 && !isSlow ? Infinity : ms, signal);
+  let isSlow = false;
+  const rig = await startRig({
+    script: [{ calls: [read("a.txt")] }, "Gone.", { calls: [read("slow.txt")] }, "Gone."],
+    ports: { clock: { now: Date.now, sleep } },
+  });
+  const writes = [];
+  rig.store.refuses = (records) => !writes.push(records.map(({ payload }) => payload.type));
+  await rig.ask();
+  expect(writes.find((types) => types.includes("tool_call"))).toContain("tool_call_output");
+
+  isSlow = true;
+  let answer;
+  const disk = new Promise((resolve) => (answer = resolve));
+  const { stat } = rig.files;
+  rig.files.stat = (path) =>
+    path.endsWith("slow.txt") ? disk.then(() => stat(path)) : stat(path);
+  await rig.command("session.send", { text: "Again" });
+  await until(() => rig.items().at(-1).state === "running");
+  answer();
+  await rig.idle();
+  expect(rig.payloads("tool_call_output")).toHaveLength(2);
 });
 
 test("pages of a long trace, each folded alone, add up to the whole transcript", async () => {

@@ -22,11 +22,12 @@ export class Feed {
   ) {}
 
   /** The listener must already have the first `length` records. */
-  join(listener: Listener): () => void {
+  join(listener: Listener, signal: AbortSignal): void {
     this.#sendBatch();
-    if (this.#live.size > 0) listener({ type: "fragments", fragments: [...this.#live.values()] });
+    if (signal.aborted) return;
     this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    signal.addEventListener("abort", () => this.#listeners.delete(listener));
+    if (this.#live.size > 0) listener({ type: "fragments", fragments: [...this.#live.values()] });
   }
 
   stream(fragment: Fragment): void {

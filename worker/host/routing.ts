@@ -1,5 +1,6 @@
 import type { Routing } from "../feature.ts";
 import type { Client, EventOf, Topic } from "../protocol/client/index.ts";
+import { topicAfter } from "../protocol/client/lasting.ts";
 
 /** What clients talk to: the engine itself, until a feature puts a detour in front of it. */
 export function createRouting(makeLocal: () => Client): Routing {
@@ -13,9 +14,7 @@ export function createRouting(makeLocal: () => Client): Routing {
     let topic = first;
     const open = (): (() => void) =>
       current().subscribe(topic, (event) => {
-        if (topic.name === "session" && event.type === "records") {
-          topic = { ...topic, from: event.start + event.records.length };
-        }
+        topic = topicAfter(topic, event);
         listener(event);
       });
     let close = open();

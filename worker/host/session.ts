@@ -215,7 +215,7 @@ export class Session implements LiveSession {
       listener({ type: "records", start, records, ...(this.writeFailure && { unsaved: true }) });
       start = end;
     }
-    signal.addEventListener("abort", this.#feed.join(listener));
+    this.#feed.join(listener, signal);
   }
 
   #openRuntime(): Runtime {

@@ -67,8 +67,7 @@ export class Sessions {
 
   get(id: string): Session {
     const session = this.find(id);
-    if (!session)
-      throw new FloeError("no_session", "There is no such conversation in this browser.");
+    if (!session) throw new FloeError("no_session", "There is no such conversation here.");
     return session;
   }
 
