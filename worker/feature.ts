@@ -57,6 +57,8 @@ export interface LiveSession {
   answer(callId: string, verdict: Verdict): void;
   /** Appends and stores. */
   record(...entries: Entry[]): Promise<void>;
+  /** Fails with `busy` while a task is open, and also for a copy or a deleted session. */
+  requireIdle(): void;
   /** Starts a task, once for each `commandId`. Fails with `busy` while one is open. */
   begin(commandId: string, entries: Entry[]): Promise<void>;
   /** Ends as interrupted a task that the last engine left open, so that another can begin. */

@@ -3,7 +3,7 @@ import type { Dial } from "../relay/link/socket.ts";
 import type { Right } from "../relay/link/terms.ts";
 import type { Checkpoints } from "./protocol/checkpoints.ts";
 import type { AssistantPart, ToolDefinition, ToolOutput, UserPart } from "./protocol/messages.ts";
-import type { ModelFailure, ModelRef, Pricing } from "./protocol/model.ts";
+import type { ModelRef, Pricing, ReplyEnding } from "./protocol/model.ts";
 import type { RunnerDescription } from "./protocol/runner.ts";
 import type { ThinkingLevel } from "./protocol/settings.ts";
 import type { SessionSummary } from "./protocol/summary.ts";
@@ -19,9 +19,10 @@ export interface Clock {
 }
 
 /**
- * History in a form that any provider accepts: strings are well formed, arguments are JSON objects,
- * a `tool` turn answers each call of the turn before it in order, and `fidelity` and thinking
- * appear only if they came from the model being asked. Two `user` turns may follow each other.
+ * History in a form that any provider accepts: strings are well formed, tools' names are plain,
+ * arguments are JSON objects, a `tool` turn answers each call of the turn before it in order, and
+ * `fidelity` and thinking appear only if they came from the model being asked. Two `user` turns may
+ * follow each other. A turn is never changed, since protocols remember what they wrote for it.
  */
 export type Turn =
   | { role: "user"; parts: UserPart[] }
@@ -53,10 +54,7 @@ export interface ModelReply {
   usage?: TokenCounts;
   /** US dollars. */
   cost?: number;
-  ending:
-    | { status: "completed"; cutOff: boolean }
-    | { status: "aborted" }
-    | { status: "failed"; failure: ModelFailure };
+  ending: ReplyEnding;
 }
 
 export interface Model {

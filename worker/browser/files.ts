@@ -1,6 +1,7 @@
 import type { StoreNames } from "idb";
 import type { Files } from "../ports.ts";
 import type { Signature } from "../protocol/checkpoints.ts";
+import { digestOf } from "../protocol/digest.ts";
 import { FloeError } from "../protocol/failure.ts";
 import { nameOf, parentOf } from "../protocol/paths.ts";
 import {
@@ -55,7 +56,7 @@ export function createBrowserFiles(database: Database, signature: Signature = {}
   );
 
   const files = createFileTree<string>({
-    address: sha256,
+    address: digestOf,
     write: (path, work) => write({ path, work }),
     async read<Value>(work: (entries: EntryReader<string>) => Promise<Value>) {
       const outcome = await read(work);
@@ -74,11 +75,6 @@ export function createBrowserFiles(database: Database, signature: Signature = {}
 function keepRefusal(thrown: unknown): FloeError {
   if (thrown instanceof FloeError) return thrown;
   throw thrown;
-}
-
-async function sha256(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 function keyOf(path: string): [folder: string, name: string] {

@@ -1,5 +1,7 @@
+import { concat } from "../../relay/link/bytes.ts";
 import type { Files } from "../ports.ts";
 import { FloeError } from "../protocol/failure.ts";
+import { oneAtATime } from "../protocol/one-at-a-time.ts";
 import {
   MAX_SANDBOX_FILE_BYTES,
   type ProcessCall,
@@ -12,17 +14,14 @@ export type FileCall = Exclude<SandboxCall, ProcessCall | ProgramCall>;
 /** Answers the file calls of all the commands of one runtime. */
 export function serveFiles(files: Files): (call: FileCall) => Promise<unknown> {
   // An append reads and then writes, so two at once would lose one.
-  let lastAppend: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   async function append(path: string, bytes: Uint8Array): Promise<void> {
     const info = await files.stat(path);
     if (info?.kind === "file" && bytes.length === 0) return;
     checkSize(path, (info?.size ?? 0) + bytes.length);
     const start = info ? await files.read(path) : new Uint8Array();
-    const whole = new Uint8Array(start.length + bytes.length);
-    whole.set(start);
-    whole.set(bytes, start.length);
-    await files.write(path, whole);
+    await files.write(path, concat([start, bytes]));
   }
 
   return async (call) => {
@@ -38,11 +37,8 @@ export function serveFiles(files: Files): (call: FileCall) => Promise<unknown> {
       case "write":
         checkSize(call.path, call.bytes.length);
         return files.write(call.path, call.bytes, { mode: call.mode });
-      case "append": {
-        const appended = lastAppend.then(() => append(call.path, call.bytes));
-        lastAppend = Promise.allSettled([appended]);
-        return appended;
-      }
+      case "append":
+        return inTurn(() => append(call.path, call.bytes));
       case "move":
         return files.move(call.from, call.to);
       case "setAttributes":

@@ -1,6 +1,7 @@
 // Every image passes through here on its way into a trace.
 import { imageMeta } from "image-meta";
 import type { ShrinkImage } from "../ports.ts";
+import { toBase64 } from "../protocol/base64.ts";
 import { FloeError, toFailure } from "../protocol/failure.ts";
 
 /** Anthropic refuses a longer edge once a request holds many images. */
@@ -73,10 +74,5 @@ export async function prepareImage(bytes: Uint8Array, shrink: ShrinkImage): Prom
 }
 
 function dataUrl(mediaType: string, bytes: Uint8Array): string {
-  const PIECE = 8192;
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += PIECE) {
-    binary += String.fromCharCode(...bytes.subarray(at, at + PIECE));
-  }
-  return `data:${mediaType};base64,${btoa(binary)}`;
+  return `data:${mediaType};base64,${toBase64(bytes)}`;
 }

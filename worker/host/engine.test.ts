@@ -78,8 +78,7 @@ test("a quick read shares a write with its result, and a slow one is shown as ru
   let answer;
   const disk = new Promise((resolve) => (answer = resolve));
   const { stat } = rig.files;
-  rig.files.stat = (path) =>
-    path.endsWith("slow.txt") ? disk.then(() => stat(path)) : stat(path);
+  rig.files.stat = (path) => (path.endsWith("slow.txt") ? disk.then(() => stat(path)) : stat(path));
   await rig.command("session.send", { text: "Again" });
   await until(() => rig.items().at(-1).state === "running");
   answer();

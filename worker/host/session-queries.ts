@@ -1,6 +1,7 @@
 import type { Journal } from "../loop/journal.ts";
 import type { Handlers } from "../protocol/client/operation.ts";
 import type { SearchHit, sessionQueries } from "../protocol/client/sessions.ts";
+import { escapeRegExp } from "../protocol/escape-regexp.ts";
 import { parseMarkers } from "../protocol/markers.ts";
 import { isConversation, isUndone } from "../protocol/summary.ts";
 import type { TracePage } from "../protocol/trace.ts";
@@ -40,7 +41,7 @@ export function createSessionQueries(
     },
 
     async "session.search"({ text }) {
-      const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+      const pattern = new RegExp(escapeRegExp(text), "i");
       const hits: SearchHit[] = [];
       for (const { id: sessionId, settings } of sessions.summaries.filter(isConversation)) {
         if (hits.length === MAX_SEARCH_HITS) break;

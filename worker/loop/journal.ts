@@ -2,6 +2,7 @@ import type { Clock, TraceStore } from "../ports.ts";
 import type { TraceEvent } from "../protocol/events.ts";
 import { homedElsewhere } from "../protocol/home.ts";
 import type { ModelMessage } from "../protocol/messages.ts";
+import { oneAtATime } from "../protocol/one-at-a-time.ts";
 import { foldSummary, type SessionSummary } from "../protocol/summary.ts";
 import type { SessionMeta, TracePage, TraceRecord } from "../protocol/trace.ts";
 
@@ -23,7 +24,7 @@ export interface JournalPorts {
 export class Journal {
   #summary: SessionSummary;
   #unsaved: TraceRecord[] = [];
-  #writing: Promise<unknown> = Promise.resolve();
+  #inTurn = oneAtATime();
   #followers = new Set<(record: TraceRecord) => void>();
 
   constructor(
@@ -71,9 +72,7 @@ export class Journal {
 
   /** Resolves once all that was appended is stored. */
   save(): Promise<void> {
-    const write = this.#writing.then(() => this.#write());
-    this.#writing = write.catch(() => {});
-    return write;
+    return this.#inTurn(() => this.#write());
   }
 
   async read(from: number, to: number): Promise<TraceRecord[]> {

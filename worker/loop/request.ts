@@ -1,6 +1,6 @@
 import type { Model, ModelReply, ModelRequest } from "../ports.ts";
-import { type StopReason, userMessage } from "../protocol/messages.ts";
-import type { ModelFailure } from "../protocol/model.ts";
+import { userMessage } from "../protocol/messages.ts";
+import { type ModelFailure, stopReasonOf } from "../protocol/model.ts";
 import { addTokens } from "../protocol/usage.ts";
 import { ReplyStream } from "./reply-stream.ts";
 import type { Task } from "./task.ts";
@@ -43,7 +43,7 @@ export async function requestReply(
   appendReply(task, reply, stream.finish());
 
   const { ending } = reply;
-  const end = { type: "request_end", status: statusOf(ending) } as const;
+  const end = { type: "request_end", status: stopReasonOf(ending) } as const;
   switch (ending.status) {
     case "completed":
       journal.append({ ...end, ...(ending.cutOff && { cut_off: true }) });
@@ -96,7 +96,7 @@ export function conversationRequest(
 
 function appendReply({ journal, context }: Task, reply: ModelReply, generationMs: number): void {
   const { parts, ending, usage, cost } = reply;
-  const status = statusOf(ending);
+  const status = stopReasonOf(ending);
   for (const part of parts) {
     if (part.type !== "tool_call") {
       journal.append({ ...part, stop_reason: status });
@@ -126,10 +126,4 @@ function quoteStoppedReply({ journal }: Task, { parts }: ModelReply): void {
   if (!/\S/.test(said)) return;
   const note = `The user stopped your reply, which ended:\n${said.slice(-QUOTED_LENGTH)}`;
   journal.append(userMessage(`[turn_aborted]\n${note.toWellFormed()}\n[/turn_aborted]`, "harness"));
-}
-
-function statusOf(ending: ModelReply["ending"]): StopReason {
-  if (ending.status !== "failed") return ending.status;
-  const { code } = ending.failure;
-  return code === "auth" || code === "timeout" || code === "malformed" ? code : "failed";
 }

@@ -1,4 +1,4 @@
-import { fieldsOf, isText, itemsOf } from "./wire.ts";
+import { fieldsOf, isText, itemsOf, parseJson } from "./wire.ts";
 
 /** What a provider said was wrong, whichever of their error shapes it came in. */
 export interface Complaint {
@@ -14,7 +14,7 @@ const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_00
 
 /** Reads an error body or event, parsed or not. */
 export function readComplaint(error: unknown): Complaint {
-  const value = typeof error === "string" ? parseOrKeep(error) : error;
+  const value = typeof error === "string" ? (parseJson(error) ?? error) : error;
   const outer = fieldsOf(Array.isArray(value) ? value[0] : value);
   const inner = outer.error ?? fieldsOf(outer.response).error;
   const fields = { ...outer, ...fieldsOf(inner) };
@@ -45,14 +45,6 @@ function durationMs(text: string): number | undefined {
     total += Number(amount) * (UNIT_MS[unit] ?? 0);
   }
   return total > 0 ? Math.ceil(total) : undefined;
-}
-
-function parseOrKeep(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 function isErrorStatus(value: number): boolean {

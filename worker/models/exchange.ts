@@ -1,8 +1,7 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Clock, ModelDelta, ModelReply } from "../ports.ts";
 import { toFailure } from "../protocol/failure.ts";
-import type { StopReason } from "../protocol/messages.ts";
-import type { ModelFailure } from "../protocol/model.ts";
+import { type ModelFailure, stopReasonOf } from "../protocol/model.ts";
 import { Draft } from "./draft.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { modelFailure, streamFailure } from "./failures.ts";
@@ -44,7 +43,7 @@ export async function exchange(
   signal.addEventListener("abort", hangUp);
   try {
     const read = protocol.reader(draft);
-    for (let next: WireRequest | undefined = request; next; ) {
+    for (let next: WireRequest | undefined = request; next;) {
       failure = await readStream(transport.stream(next), setting, read);
       const token = failure || line.signal.aborted ? undefined : draft.continuation;
       const rest = token && protocol.continued?.(options, token);
@@ -116,12 +115,6 @@ function toReply(draft: Draft, ending: ModelReply["ending"], { pricing }: Endpoi
     ...(cost !== undefined && { cost }),
     ending,
   };
-}
-
-function stopReasonOf(ending: ModelReply["ending"]): StopReason {
-  if (ending.status !== "failed") return ending.status;
-  const { code } = ending.failure;
-  return code === "timeout" || code === "malformed" || code === "auth" ? code : "failed";
 }
 
 /** Aborts `line` once `limitMs` pass with no reset. It ends when the line does. */

@@ -23,7 +23,6 @@ export interface Replay {
 type AssistantContent = Extract<LanguageModelV3Message, { role: "assistant" }>["content"];
 
 const STAND_IN_ID_LENGTH = 9;
-const MAX_TOOL_NAME_LENGTH = 64;
 
 /** Each request repeats the turns of the one before, as the same objects. */
 const written = new WeakMap<Turn, { replay: Replay; messages: LanguageModelV3Message[] }>();
@@ -133,15 +132,12 @@ function readDataUrl(url: string): { mediaType: string; data: string } | undefin
   return header && mediaType ? { mediaType, data: url.slice(header.length) } : undefined;
 }
 
-/** A model can call a tool by a name, or under an id, that its own provider would not take back. */
+/** A model can call a tool under an id that its own provider would not take back. */
 function identify(
   { name, tool_call_id: id }: { name: string; tool_call_id: string },
   { callId }: Replay,
 ): { toolCallId: string; toolName: string } {
-  return {
-    toolCallId: callId.test(id) ? id : standInId(id),
-    toolName: name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_LENGTH) || "unnamed",
-  };
+  return { toolCallId: callId.test(id) ? id : standInId(id), toolName: name };
 }
 
 /** Nine letters and digits suit even Mistral. The same id gives the same, so caches still hit. */

@@ -1,4 +1,5 @@
 import type { Failure } from "./failure.ts";
+import type { StopReason } from "./messages.ts";
 
 /** A model is always named by this pair. */
 export interface ModelRef {
@@ -57,4 +58,15 @@ export interface ModelFailure extends Failure<ModelFault> {
   http_status?: number;
   /** The provider's own delay before another try. */
   retry_after_ms?: number;
+}
+
+export type ReplyEnding =
+  | { status: "completed"; cutOff: boolean }
+  | { status: "aborted" }
+  | { status: "failed"; failure: ModelFailure };
+
+export function stopReasonOf(ending: ReplyEnding): StopReason {
+  if (ending.status !== "failed") return ending.status;
+  const { code } = ending.failure;
+  return code === "auth" || code === "timeout" || code === "malformed" ? code : "failed";
 }

@@ -1,7 +1,8 @@
 // An optimisation and its rounds, as they are stored and as clients see them.
 import { z } from "zod";
 import { FULL_SCORE, MAX_PARALLEL, MAX_RUNS } from "./benchmarks.ts";
-import { count, model } from "./client/benchmarks.ts";
+import { count } from "./client/benchmarks.ts";
+import { model } from "./client/fields.ts";
 import type { Decision } from "./comparison.ts";
 import type { FileChange } from "./messages.ts";
 

@@ -69,7 +69,7 @@ export async function runnablesAmong(
 }
 
 /** Tells runnables apart by what they do, whichever agent has them. */
-export function fingerprintOf({ kind, item }: RunnableAt): Promise<string> {
+function fingerprintOf({ kind, item }: RunnableAt): Promise<string> {
   return digestOf(encodeText(`${kind}\n${item.content}`));
 }
 

@@ -9,12 +9,6 @@ export function checkpointsOf({ runtime }: LiveSession): Checkpoints {
   throw new FloeError("no_checkpoints", "This conversation's runtime keeps no checkpoints.");
 }
 
-export function requireIdle({ journal }: LiveSession): void {
-  journal.requireWriter();
-  if (!journal.summary.task) return;
-  throw new FloeError("busy", "The agent is still working. Stop it, or wait for it to finish.");
-}
-
 /** The way back is stored in the trace before any file changes. `paths` are those that did. */
 export async function rewindFiles(
   session: LiveSession,
@@ -23,7 +17,7 @@ export async function rewindFiles(
   const checkpoints = checkpointsOf(session);
   const changes = planRewind(await checkpoints.revisions(checkpoint, seen), include);
   const undo = await checkpoints.take();
-  requireIdle(session);
+  session.requireIdle();
   await session.record({ type: "checkpoint", checkpoint: undo, rewind: true });
 
   const skipped = await checkpoints.restore(changes);

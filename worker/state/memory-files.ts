@@ -1,4 +1,5 @@
 import type { Files } from "../ports.ts";
+import { oneAtATime } from "../protocol/one-at-a-time.ts";
 import { nameOf, parentOf } from "../protocol/paths.ts";
 import { createFileTree, type Entry, type EntryWriter } from "./file-tree.ts";
 
@@ -23,17 +24,11 @@ export function createMemoryFiles(): Files {
     },
   };
 
-  let last: Promise<unknown> = Promise.resolve();
-  function alone<Value>(work: (all: typeof entries) => Promise<Value>): Promise<Value> {
-    const result = last.then(() => work(entries));
-    last = Promise.allSettled([result]);
-    return result;
-  }
-
+  const inTurn = oneAtATime();
   const files = createFileTree<Uint8Array>({
     address: async (bytes) => bytes,
-    read: alone,
-    write: (_path, work) => alone(work),
+    read: (work) => inTurn(() => work(entries)),
+    write: (_path, work) => inTurn(() => work(entries)),
   });
   return { ...files, watch: (listener) => void listeners.push(listener) };
 }

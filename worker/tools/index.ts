@@ -3,7 +3,7 @@ import { readFile } from "./read-file.ts";
 import type { Tool } from "./tool.ts";
 import { writeFile } from "./write-file.ts";
 
-export { defineTool, type Tool } from "./tool.ts";
-export { createToolbox, type ToolSettings, toolSettingsSchema } from "./toolbox.ts";
+export type { Tool } from "./tool.ts";
+export { createToolbox, toolSettingsSchema } from "./toolbox.ts";
 
 export const builtinTools: readonly Tool[] = [readFile, editFile, writeFile];

@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../protocol/escape-regexp.ts";
+
 /** A shorter value, such as a port or `true`, would be found all over harmless output. */
 export const SHORTEST_VALUE = 6;
 /** One line of a longer value is masked by itself too, since tools number and filter lines. */
@@ -16,7 +18,7 @@ export class Mask {
       }
     }
     // The longest first, so that a secret that starts with another is masked whole.
-    const choices = [...this.#names.keys()].sort((a, b) => b.length - a.length).map(literal);
+    const choices = [...this.#names.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
     if (choices.length > 0) this.#pattern = new RegExp(choices.join("|"), "g");
   }
 
@@ -56,8 +58,4 @@ export class Mask {
     }
     return end;
   }
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -1,6 +1,8 @@
+import { concat } from "../../../relay/link/bytes.ts";
 import type { Files } from "../../ports.ts";
 import type { Change, Container } from "../../protocol/container.ts";
 import { toFailure, unwrap } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { MAX_SANDBOX_FILE_BYTES } from "../../protocol/runtime.ts";
 import { askClerk, reportSchema } from "./answers.ts";
 
@@ -20,7 +22,7 @@ export class Mirror {
   packages = new Map<string, string[]>();
   readonly #unsent = new Set<string>([""]);
   #listed = false;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(
     private readonly container: Container,
@@ -59,12 +61,6 @@ export class Mirror {
       }
       return leftOut;
     });
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#last.then(work);
-    this.#last = Promise.allSettled([done]);
-    return done;
   }
 
   #shown(path: string): string {
@@ -107,15 +103,11 @@ export class Mirror {
 
   async #send(batch: Change[]): Promise<void> {
     const contents = await Promise.all(batch.map((change) => this.#contentsOf(change)));
-    const cargo = new Uint8Array(contents.reduce((sum, bytes) => sum + (bytes?.length ?? 0), 0));
-    let offset = 0;
+    const cargo = concat(contents.filter((bytes) => bytes !== undefined));
     const changes = batch.flatMap((change, index): Change[] => {
       const bytes = contents[index];
       if (change.kind !== "file") return [change];
-      if (!bytes) return [];
-      cargo.set(bytes, offset);
-      offset += bytes.length;
-      return [{ ...change, size: bytes.length }];
+      return bytes ? [{ ...change, size: bytes.length }] : [];
     });
     unwrap(await this.container.ask({ type: "apply", root: this.folder, changes }, cargo));
   }

@@ -1,5 +1,6 @@
 import { type Wllama, WllamaError } from "@wllama/wllama";
 import { FloeError, toFailure } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 
 /** A model holds gigabytes, which an idle tab should give back. */
 const IDLE_MS = 10 * 60_000;
@@ -7,7 +8,7 @@ const IDLE_MS = 10 * 60_000;
 /** Holds one loaded model. Its users take turns, since they share the processor and the context. */
 export class Seat {
   private seated?: { key: string; model: Wllama };
-  private lastUse: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private idleTimer?: ReturnType<typeof setTimeout>;
 
   /** `key` names the model with its settings, and another key makes the seated one leave. */
@@ -16,7 +17,7 @@ export class Seat {
     signal: AbortSignal,
     work: (model: Wllama) => Promise<Value>,
   ): Promise<Value> {
-    const run = async (): Promise<Value> => {
+    return this.inTurn(async () => {
       signal.throwIfAborted();
       clearTimeout(this.idleTimer);
       try {
@@ -35,10 +36,7 @@ export class Seat {
       } finally {
         this.idleTimer = setTimeout(() => void this.vacate(), IDLE_MS);
       }
-    };
-    const done = this.lastUse.then(run, run);
-    this.lastUse = done;
-    return done;
+    });
   }
 
   private async vacate(): Promise<void> {

@@ -2,7 +2,7 @@ import type { LiveSession } from "../../feature.ts";
 import type { Corrected } from "../../protocol/client/corrections.ts";
 import type { RewindChoice } from "../../protocol/client/rewind.ts";
 import { FloeError } from "../../protocol/failure.ts";
-import { requireIdle, rewindFiles } from "../../state/checkpoint-rewind.ts";
+import { rewindFiles } from "../../state/checkpoint-rewind.ts";
 import { findExchange, type FoundExchange, lastEvent, noExchange, textOf } from "./history.ts";
 
 export interface Correction {
@@ -21,7 +21,7 @@ export async function dropExchange(
   { at, files, resend }: Correction,
 ): Promise<Corrected> {
   const { journal } = session;
-  requireIdle(session);
+  session.requireIdle();
   const { lastCommandId, segmentStart } = journal.summary;
 
   const exchange = await findExchange(journal, at);

@@ -4,7 +4,6 @@ import { formatMarker } from "../../protocol/markers.ts";
 import { userMessage } from "../../protocol/messages.ts";
 import type { SessionSummary } from "../../protocol/summary.ts";
 import { expectAgent } from "../../state/agent.ts";
-import { requireIdle } from "../../state/checkpoint-rewind.ts";
 import { scratchpadDirectory } from "../../state/layout.ts";
 import { carryOver } from "./fork.ts";
 import { copyFolder } from "./fork-files.ts";
@@ -22,7 +21,7 @@ export async function handOver(
 ): Promise<SessionSummary> {
   const { summary } = source.journal;
   const { id, projectId, workspace, settings } = summary;
-  requireIdle(source);
+  source.requireIdle();
   if (agentId === summary.agentId) {
     throw new FloeError("bad_input", "That agent has this conversation already.");
   }

@@ -53,7 +53,9 @@ export function extensions(host: FeatureHost): Feature {
       const { disabled } = (await readAgentConfig(files, summary)).config.tools;
       const wanted = found.filter(({ name }) => !disabled.includes(name));
       tell(session, [...wanted.flatMap(faultsOf), ...missesAmong(disabled, found)]);
-      return wanted.flatMap(({ state, tool }) => (state === "ready" && tool ? { ...tool, joinsLate: true } : []));
+      return wanted.flatMap(({ state, tool }) =>
+        state === "ready" && tool ? { ...tool, joinsLate: true } : [],
+      );
     },
 
     commands: {

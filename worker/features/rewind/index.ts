@@ -2,7 +2,7 @@ import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import { formatMarker, listPaths } from "../../protocol/markers.ts";
 import { userMessage } from "../../protocol/messages.ts";
 import { previewRewind } from "../../state/checkpoint-plan.ts";
-import { checkpointsOf, requireIdle, rewindFiles } from "../../state/checkpoint-rewind.ts";
+import { checkpointsOf, rewindFiles } from "../../state/checkpoint-rewind.ts";
 import { diffFile } from "./diff.ts";
 import { Recorder } from "./recorder.ts";
 import { Timeline } from "./timeline.ts";
@@ -25,7 +25,7 @@ export function rewind({ sessions }: FeatureHost): Feature {
     commands: {
       async "rewind.restore"({ sessionId, ...choice }) {
         const session = sessions.get(sessionId);
-        requireIdle(session);
+        session.requireIdle();
         const { rewound, paths } = await rewindFiles(session, choice);
         if (paths.length > 0) await session.record(userMessage(noticeOf(paths), "harness"));
         return rewound;

@@ -11,7 +11,7 @@ export const PIXEL =
   "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
 /** For each protocol, a model that thinks and has the strictest rules. */
-export const THINKERS: Record<ClientType, string> = {
+const THINKERS: Record<ClientType, string> = {
   ollama: "qwen3",
   "openai-chat": "deepseek-reasoner",
   "openai-responses": "gpt-5",

@@ -5,7 +5,7 @@ import { ARCHIVE_LIMITS, type ArchiveEntry } from "./entries.ts";
 import { isGzip, readTar } from "./tar.ts";
 import { readZip } from "./zip.ts";
 
-export { ARCHIVE_LIMITS, type ArchiveEntry, type ArchiveLimits } from "./entries.ts";
+export { ARCHIVE_LIMITS, type ArchiveEntry } from "./entries.ts";
 export { readTar, writeTar } from "./tar.ts";
 export { readZip, writeZip } from "./zip.ts";
 

@@ -1,18 +1,11 @@
 import { z } from "zod";
 import type { AgentRef } from "../agent-ref.ts";
+import { bytes, name, session } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { id, inProject } from "./place.ts";
 
-export { inProject };
 export const agentRef = z.object({ projectId: id, agentId: id });
 export const ofAgent = z.object({ agent: agentRef });
-
-const name = z
-  .string()
-  .trim()
-  .min(1, "The name is empty.")
-  .max(80, "A name has at most 80 characters.")
-  .regex(/^\P{Cc}*$/u, "A name is one line of text.");
 
 /** A change without a value removes the key, which then takes its default. */
 const configChange = z.object({
@@ -23,7 +16,6 @@ export type ConfigChange = z.infer<typeof configChange>;
 
 const changes = z.array(configChange).max(200);
 const text = z.string().max(100_000, "The text has more than 100,000 characters.");
-const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 const snapshotName = z.string().regex(/^[^/\\]{1,200}$/, "A snapshot's name holds no slash.");
 
 export interface AgentView extends AgentRef {
@@ -107,7 +99,7 @@ export const agentCommands = {
     z.object({ sessionId: z.string(), changes: changes.optional(), text: text.optional() }),
   ).returns(),
   /** Takes up the agent's prompt and tools as they are now, and keeps the history. */
-  "session.refresh": takes(z.object({ sessionId: z.string() })).returns(),
+  "session.refresh": takes(session).returns(),
 };
 
 export const agentQueries = {
@@ -120,5 +112,5 @@ export const agentQueries = {
   /** A .tar.gz of the named snapshot, or else of the agent as it is now. */
   "snapshot.export": takes(ofAgent.extend({ name: snapshotName.optional() })).returns<Uint8Array>(),
   /** A conversation's overrides, with its agent's settings as the defaults. */
-  "session.config": takes(z.object({ sessionId: z.string() })).returns<ConfigView>(),
+  "session.config": takes(session).returns<ConfigView>(),
 };

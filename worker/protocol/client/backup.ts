@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { bytes } from "./fields.ts";
 import { takes } from "./operation.ts";
 
 /** A backup is made and read in memory. */
@@ -8,8 +9,6 @@ export const MIN_PASSPHRASE_LENGTH = 8;
 /** What the page keeps on this device, such as the theme and drafts. */
 export const preferencesSchema = z.record(z.string(), z.string());
 export type Preferences = z.infer<typeof preferencesSchema>;
-
-const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 export interface Backup {
   bytes: Uint8Array<ArrayBuffer>;

@@ -11,9 +11,9 @@ import {
 import type { PairedComparison } from "../comparison.ts";
 import type { ModelRef } from "../model.ts";
 import { MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH } from "../settings.ts";
+import { bytes, model, session } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { forAgent, id, inProject } from "./place.ts";
-import { bytes, session } from "./sessions.ts";
 
 export function count(what: string, most: number): z.ZodInt {
   const rule = `${what} must be a whole number from 1 to ${most}.`;
@@ -24,7 +24,6 @@ const benchmark = forAgent.extend({ benchmarkId: id });
 const evaluation = benchmark.extend({ evaluationId: id });
 const folderName = z.string().regex(/^[^./\\][^/\\]*$/, "A name has no slash and no leading dot.");
 const oneCase = benchmark.extend({ name: folderName });
-export const model = z.object({ provider: z.string(), model_id: z.string() });
 const text = z.string().max(MAX_MESSAGE_LENGTH, "A text holds up to 1,000,000 characters.");
 const runs = count("The number of runs", MAX_RUNS);
 

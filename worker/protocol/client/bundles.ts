@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { StoredVersion } from "../checkpoints.ts";
 import { EXPORT_FORMATS, SHORTEST_REMOVED } from "../export-formats.ts";
 import type { ReplayStep } from "../replay.ts";
+import { session } from "./fields.ts";
 import { takes } from "./operation.ts";
-import { session } from "./sessions.ts";
 
 const TOO_SHORT = `Text to remove has at least ${SHORTEST_REMOVED} characters.`;
 

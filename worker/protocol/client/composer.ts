@@ -1,7 +1,7 @@
 // What the composer does besides sending: attachments, the person's commands, plans, screenshots.
 import { z } from "zod";
+import { bytes, session } from "./fields.ts";
 import { takes } from "./operation.ts";
-import { bytes, session } from "./sessions.ts";
 
 export const PLAN_STATUSES = ["active", "done", "obsolete"] as const;
 export type PlanStatus = (typeof PLAN_STATUSES)[number];

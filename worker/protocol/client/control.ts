@@ -1,8 +1,9 @@
 // Keeping a long task under control: the queue, goals and spending caps.
 import { z } from "zod";
+import { session } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { inProject } from "./place.ts";
-import { message, messageText, newTask, session } from "./sessions.ts";
+import { message, messageText, newTask } from "./sessions.ts";
 
 const queued = session.extend({ id: z.string() });
 const dollars = z.number().positive("A cap is an amount above zero.").optional();

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { SessionSummary } from "../summary.ts";
+import { model } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { id } from "./place.ts";
 import { rewindChoice, type Rewound } from "./rewind.ts";
@@ -40,9 +41,7 @@ export const correctionCommands = {
    */
   "session.fork": takes(exchange).returns<SessionSummary>(),
   /** Likewise up to the replay's step at `at`, and with another model. */
-  "session.continueFrom": takes(
-    exchange.required().extend({ model: z.object({ provider: z.string(), model_id: z.string() }) }),
-  ).returns<SessionSummary>(),
+  "session.continueFrom": takes(exchange.required().extend({ model })).returns<SessionSummary>(),
   /** A new session of another agent of the project, with this one's history and workspace. */
   "session.handOver": takes(z.object({ sessionId: z.string(), to: id })).returns<SessionSummary>(),
 };

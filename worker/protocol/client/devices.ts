@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { LinkStatus } from "../../../relay/link/guest.ts";
 import { nameSchema, type Right } from "../../../relay/link/terms.ts";
 import type { PairedDevice } from "../runner.ts";
+import { link } from "./fields.ts";
 import { takes } from "./operation.ts";
 
 export type { PairedDevice, Right };
@@ -25,7 +26,6 @@ export interface DevicesTopic {
   event: { type: "devices"; runners: RunnerView[]; code?: string };
 }
 
-const link = z.string().max(4000, "This is too long to be a pairing link.");
 const runner = z.object({ runner: z.string() });
 const device = runner.extend({ id: z.string() });
 

@@ -2,6 +2,7 @@
 // as the agent writes it.
 import { z } from "zod";
 import { ofAgent } from "./agents.ts";
+import { bytes } from "./fields.ts";
 import { takes } from "./operation.ts";
 
 /**
@@ -23,7 +24,7 @@ const many = z.object({ place, paths });
 const newEntry = z.object({
   path,
   kind: z.enum(["file", "directory"]),
-  bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+  bytes,
   mode: z.int().min(0).max(0o777).optional(),
 });
 

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { nameSchema } from "../../../relay/link/terms.ts";
 import { APPROVAL_MODES } from "../settings.ts";
 import { agentRef, ofAgent } from "./agents.ts";
+import { model, session } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { id } from "./place.ts";
 import type { Member } from "./sync.ts";
 
-const model = z.object({ provider: z.string(), model_id: z.string() });
 const secrets = z.record(z.string(), z.string());
 const approvalMode = z.enum(APPROVAL_MODES);
 
@@ -65,7 +65,6 @@ const choices = onRunner.extend({
   /** Members that the runner is to let in. */
   introduces: z.array(z.string()).default([]),
 });
-const session = z.object({ sessionId: z.string() });
 
 export const handoverCommands = {
   /** Brings a paired runner into the space, which is made if need be, and readies it for an agent. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { AgentRef } from "../agent-ref.ts";
 import type { Passage } from "../knowledge.ts";
 import { ofAgent } from "./agents.ts";
+import { bytes } from "./fields.ts";
 import { takes } from "./operation.ts";
 
 export interface DocumentView {
@@ -52,7 +53,6 @@ export interface KnowledgeTopic {
 /** Without an agent, an operation is about the one that the engine was started for. */
 const library = z.object({ agent: ofAgent.shape.agent.optional() });
 const name = z.string().min(1).max(4096);
-const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 export const knowledgeCommands = {
   /** Replaces a document of the same name. */

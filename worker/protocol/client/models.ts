@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ClientType, ModelFailure, ModelRef, Pricing } from "../model.ts";
+import { model } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { inProject } from "./place.ts";
 
@@ -75,8 +76,6 @@ function tokens(label: string): z.ZodInt {
 
 const price = z.number("A price must be a number.").nonnegative("A price cannot be negative.");
 
-const ref = z.object({ provider: z.string(), model_id: z.string() });
-
 const settings = z
   .object({
     display_name: line("The display name", 200),
@@ -101,7 +100,7 @@ const connection = z.object({
   /** A paired runner to make the requests. Empty means none; left out, it stays as it was. */
   runner: line("The runner", 100).optional(),
   /** The entry that is being edited. */
-  replaces: ref.optional(),
+  replaces: model.optional(),
 });
 
 const draft = connection.extend({
@@ -123,9 +122,9 @@ export const modelCommands = {
   /** Adds the model or replaces the entry of that name. The first one becomes the default. */
   "model.save": takes(draft).returns<ModelView>(),
   /** If it was the default, the first of the rest takes over. */
-  "model.remove": takes(ref).returns(),
-  "model.setDefault": takes(ref).returns(),
-  "model.setVision": takes(ref).returns(),
+  "model.remove": takes(model).returns(),
+  "model.setDefault": takes(model).returns(),
+  "model.setVision": takes(model).returns(),
   /** Stores the model once it has embedded a word. Without one, search goes by keyword alone. */
   "model.setEmbedding": takes(z.object({ model: draft.optional() })).returns(),
 };

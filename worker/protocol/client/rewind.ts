@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Change } from "../checkpoints.ts";
 import type { FileChange } from "../messages.ts";
+import { session } from "./fields.ts";
 import { takes } from "./operation.ts";
 
-const session = z.object({ sessionId: z.string() });
 const checkpoint = z.int().min(0);
 
 /** A preview that the person has agreed to. */

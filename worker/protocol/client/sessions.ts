@@ -11,12 +11,9 @@ import type { ModelRef } from "../model.ts";
 import { resolvePath } from "../paths.ts";
 import type { SessionSummary } from "../summary.ts";
 import type { TracePage, TraceRecord } from "../trace.ts";
+import { bytes, model, session } from "./fields.ts";
 import { takes } from "./operation.ts";
 import { forAgent } from "./place.ts";
-
-export const session = z.object({ sessionId: z.string() });
-
-export const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 const EMPTY = "The message is empty.";
 const anyText = z
@@ -46,7 +43,7 @@ const runtime = z.string().max(200).optional();
 
 const runSettings = z
   .object({
-    model: z.object({ provider: z.string(), model_id: z.string() }),
+    model,
     approval_mode: z.enum(APPROVAL_MODES),
     thinking_level: z.enum(THINKING_LEVELS),
   })

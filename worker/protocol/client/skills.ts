@@ -1,6 +1,8 @@
 import { z } from "zod";
-import { agentRef, inProject } from "./agents.ts";
+import { agentRef } from "./agents.ts";
+import { bytes } from "./fields.ts";
 import { takes } from "./operation.ts";
+import { inProject } from "./place.ts";
 
 export const SKILL_LIMITS = { bytes: 50_000_000, entries: 5000 };
 
@@ -15,7 +17,7 @@ export type AgentOrSession = z.infer<typeof ofAgentOrSession>;
 /** A file that the person chose. `path` is relative, with `/` between names. */
 export const broughtFile = z.object({
   path: z.string().min(1).max(2048),
-  bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+  bytes,
   mode: z.int().optional(),
 });
 export type BroughtFile = z.infer<typeof broughtFile>;

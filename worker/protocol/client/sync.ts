@@ -2,6 +2,7 @@ import { z } from "zod";
 import { textOfBytes } from "../../../relay/link/bytes.ts";
 import { keySchema, nameSchema, type Right, rightsSchema } from "../../../relay/link/terms.ts";
 import type { Failure } from "../failure.ts";
+import { link } from "./fields.ts";
 import { takes } from "./operation.ts";
 
 export const MAX_MEMBERS = 32;
@@ -73,7 +74,6 @@ export interface SyncTopic {
   event: { type: "sync"; space?: SpaceView; invitation?: InvitationView; code?: string };
 }
 
-const link = z.string().max(4000, "This is too long to be a pairing link.");
 const relay = z.string().max(1000);
 /** `pass` is for a relay whose operator asks for one. */
 const relayChoice = z.object({ relay, pass: z.string().max(256).optional() });

@@ -14,8 +14,8 @@ import {
   type TurnView,
 } from "../trace-views.ts";
 import { ofAgent } from "./agents.ts";
+import { session } from "./fields.ts";
 import { takes } from "./operation.ts";
-import { session } from "./sessions.ts";
 
 const sequence = z.int().min(0);
 const slice = session.extend({ from: sequence.default(0), count: sequence.default(100) });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { takes } from "./operation.ts";
 import { inProject } from "./place.ts";
 
-export const SEARCH_PROVIDERS = ["searxng", "tavily"] as const;
+const SEARCH_PROVIDERS = ["searxng", "tavily"] as const;
 export type SearchProvider = (typeof SEARCH_PROVIDERS)[number];
 
 export const searchServiceSchema = z

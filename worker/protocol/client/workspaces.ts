@@ -1,15 +1,7 @@
 // A workspace is known by its folder, which is what `SessionSummary.workspace` holds.
 import { z } from "zod";
+import { name } from "./fields.ts";
 import { takes } from "./operation.ts";
-
-const MAX_NAME_LENGTH = 80;
-
-const name = z
-  .string()
-  .trim()
-  .min(1, "The name is empty.")
-  .max(MAX_NAME_LENGTH, `A name has at most ${MAX_NAME_LENGTH} characters.`)
-  .regex(/^\P{Cc}*$/u, "A name is one line of text.");
 
 const workspace = z.object({ workspace: z.string() });
 

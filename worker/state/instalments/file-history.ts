@@ -2,6 +2,7 @@ import type { Files } from "../../ports.ts";
 import { listBefore } from "../../protocol/checkpoint-steps.ts";
 import type { Revision, Version } from "../../protocol/checkpoints.ts";
 import { inGroups } from "../../protocol/in-groups.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import {
   type CarriedChange,
   type Head,
@@ -19,7 +20,7 @@ export class FileHistory {
   head?: Head;
 
   readonly #steps: { checkpoint: number; revisions: Revision[] }[] = [];
-  #reading: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(
     private readonly files: Files,
@@ -31,9 +32,7 @@ export class FileHistory {
   }
 
   catchUp(): Promise<this> {
-    const done = this.#reading.then(() => this.#readOn());
-    this.#reading = done.catch(() => {});
-    return done;
+    return this.#inTurn(() => this.#readOn());
   }
 
   /** The first step is where the history begins, and no change. */

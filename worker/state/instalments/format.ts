@@ -15,7 +15,7 @@ export const CHAINS = `${INSTALMENTS}/chains`;
 export const CONTENTS = `${INSTALMENTS}/contents`;
 
 const count = z.int().nonnegative();
-export const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
+const hashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const idSchema = z.string().regex(PLAIN_NAME);
 
 const changeSchema = z.object({

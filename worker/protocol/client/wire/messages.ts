@@ -1,5 +1,6 @@
 // The client protocol as JSON text, one message at a time, for a socket or a link.
 import { z } from "zod";
+import { fromBase64, toBase64 } from "../../base64.ts";
 import { type Failure, FloeError, type Result } from "../../failure.ts";
 import { agentRef } from "../agents.ts";
 import type { EventOf, Topic } from "../index.ts";
@@ -94,22 +95,4 @@ function renamed(value: unknown, pattern: RegExp, rename: (key: string) => strin
   return Object.fromEntries(
     Object.entries(value).map(([key, one]) => [pattern.test(key) ? rename(key) : key, one]),
   );
-}
-
-/** A multiple of three, so that no piece is padded, and few enough to pass as arguments. */
-const PIECE_BYTES = 3 * 8192;
-
-function toBase64(bytes: Uint8Array): string {
-  let text = "";
-  for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-    text += btoa(String.fromCharCode(...bytes.subarray(start, start + PIECE_BYTES)));
-  }
-  return text;
-}
-
-function fromBase64(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
 }
