@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import type { Client } from "../../worker/protocol/client/index.ts";
-import { FloeError, unwrap } from "../../worker/protocol/failure.ts";
+import { FloeError } from "../../worker/protocol/failure.ts";
 import type { ModelRef } from "../../worker/protocol/model.ts";
 import type { ApprovalMode, ThinkingLevel } from "../../worker/protocol/settings.ts";
 import { foldSummary, type SessionSummary } from "../../worker/protocol/summary.ts";
@@ -15,16 +15,14 @@ import {
   startLocalEngine,
 } from "./engine.ts";
 import { createDiskFiles } from "./files.ts";
+import { findModel, type ModelName } from "./find-model.ts";
 import { submitAsCaller } from "./resident/callers.ts";
 import { readOnlyStore } from "./traces/read-only.ts";
 import { DiskTraceStore } from "./traces/store.ts";
 
-export interface Choices {
+export interface Choices extends ModelName {
   /** A folder of this machine. Without one, a new session gets an empty one in the data root. */
   workspace?: string;
-  /** Either half of a model's name will do, where it fits only one. */
-  provider?: string;
-  modelId?: string;
   approvalMode?: ApprovalMode;
   thinkingLevel?: ThinkingLevel;
   /** For as long as this process has the session. A holder's engine cannot. */
@@ -162,32 +160,9 @@ export async function settingsOf(
   client: Client,
   choices: Choices,
 ): Promise<{ model?: ModelRef; approval_mode?: ApprovalMode; thinking_level?: ThinkingLevel }> {
-  const isNamed = choices.provider !== undefined || choices.modelId !== undefined;
   return {
-    model: isNamed ? await findModel(client, choices) : undefined,
+    model: await findModel(client, choices),
     approval_mode: choices.approvalMode,
     thinking_level: choices.thinkingLevel,
   };
-}
-
-export async function findModel(
-  client: Client,
-  { provider, modelId }: Pick<Choices, "provider" | "modelId">,
-): Promise<ModelRef> {
-  const all = unwrap(await client.query("model.list", {}));
-  const fitting = all.filter(
-    (one) =>
-      one.provider === (provider ?? one.provider) && one.model_id === (modelId ?? one.model_id),
-  );
-  const [model, ...others] = fitting;
-  if (model && others.length === 0) return { provider: model.provider, model_id: model.model_id };
-
-  const names = (models: ModelRef[]): string =>
-    models.map((one) => `${one.provider}/${one.model_id}`).join(", ");
-  if (model) {
-    throw new FloeError("bad_input", `Name both the provider and the model: ${names(fitting)}.`);
-  }
-  const known = all.length > 0 ? ` The models are ${names(all)}.` : "";
-  const asked = [provider, modelId].filter(Boolean).join("/");
-  throw new FloeError("model_missing", `The model ${asked} is not set up.${known}`);
 }

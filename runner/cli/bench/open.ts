@@ -2,9 +2,10 @@
 import type { Measures } from "../../../worker/protocol/benchmarks.ts";
 import type { BenchmarkView } from "../../../worker/protocol/client/benchmarks.ts";
 import type { Client } from "../../../worker/protocol/client/index.ts";
-import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import { unwrap } from "../../../worker/protocol/failure.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
 import { placeOf, startLocalEngine } from "../../node/engine.ts";
+import { fullName, onlyFitting } from "../../node/find-model.ts";
 import type { PlaceFlags } from "../options.ts";
 import { formatCost, remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
@@ -45,24 +46,12 @@ export async function untilEnded<End>(
   }
 }
 
-/** `name` is ID or PROVIDER/ID. */
-export async function findModel(client: Client, name?: string): Promise<ModelRef | undefined> {
+/** `name` is ID or PROVIDER/ID. An ID may itself hold a slash. */
+export async function modelNamed(client: Client, name?: string): Promise<ModelRef | undefined> {
   if (name === undefined) return undefined;
   const models = unwrap(await client.query("model.list", {}));
-  const fullName = ({ provider, model_id }: ModelRef): string => `${provider}/${model_id}`;
-  const found =
-    models.find((one) => fullName(one) === name) ?? models.find((one) => one.model_id === name);
-  if (found) return { provider: found.provider, model_id: found.model_id };
-  const known = models.map(fullName).join(", ") || "none";
-  throw new FloeError("model_missing", `There is no model "${name}". Set up: ${known}.`);
-}
-
-export function findTested(
-  client: Client,
-  { provider, modelId }: { provider?: string; modelId?: string },
-): Promise<ModelRef | undefined> {
-  if (provider && !modelId) throw new FloeError("bad_input", "--provider needs --model-id.");
-  return findModel(client, provider ? `${provider}/${modelId}` : modelId);
+  const exact = models.find((one) => fullName(one) === name);
+  return onlyFitting(models, { provider: exact?.provider, modelId: exact?.model_id ?? name });
 }
 
 export function warn({ benchmark, scoreboard }: BenchmarkView): void {

@@ -8,11 +8,12 @@ import {
   type Round,
   spentOn,
 } from "../../../worker/protocol/optimising.ts";
+import { findModel } from "../../node/find-model.ts";
 import { EXIT } from "../exit.ts";
 import type { PlaceFlags } from "../options.ts";
 import { formatCost, print, printJson, remark } from "../print.ts";
 import { oneLine, printable } from "../printable.ts";
-import { findModel, findTested, untilEnded, warn, withBench, type Wording } from "./open.ts";
+import { modelNamed, untilEnded, warn, withBench, type Wording } from "./open.ts";
 
 interface Flags extends PlaceFlags, Partial<Omit<OptimiseSettings, "model" | "optimiser">> {
   provider?: string;
@@ -32,8 +33,8 @@ export function optimize(benchmarkId: string, flags: Flags): Promise<void> {
     const { projectId, agentId, cases } = view.benchmark;
     if (!cases.some(({ heldOut }) => heldOut)) remark(words.noneHeldOut, "yellow");
     const benchmark = { projectId, agentId, benchmarkId };
-    const model = await findTested(client, flags);
-    const optimiser = await findModel(client, flags.optimizer);
+    const model = await findModel(client, flags);
+    const optimiser = await modelNamed(client, flags.optimizer);
 
     const run = await untilEnded(async () => {
       const order = { ...flags, benchmark, model, optimiser };

@@ -7,16 +7,16 @@ import type {
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { shellQuote } from "../../../worker/protocol/shell-quote.ts";
+import { findModel } from "../../node/find-model.ts";
 import { EXIT } from "../exit.ts";
 import type { PlaceFlags } from "../options.ts";
 import { formatCost, print, printJson, printTable, remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
 import {
-  findModel,
-  findTested,
   formatMeasure,
   formatScore,
   MEASURES,
+  modelNamed,
   untilEnded,
   warn,
   withBench,
@@ -89,7 +89,7 @@ function unfinishedIn({ unfinished }: BenchmarkView, wanted: string | true): Eva
 
 async function planOf(client: Client, benchmarkId: string, flags: Flags): Promise<RunPlan> {
   const { runs, snapshot } = flags;
-  const [model, judge] = [await findTested(client, flags), await findModel(client, flags.judge)];
+  const [model, judge] = [await findModel(client, flags), await modelNamed(client, flags.judge)];
   return { benchmarkId, cases: flags.case, runs, snapshot, model, judge };
 }
 

@@ -2,6 +2,7 @@ import type { Connection, Preset } from "../../../worker/protocol/client/models.
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
+import { fullName } from "../../node/find-model.ts";
 import { createVariables } from "../../node/variables.ts";
 import type { Chat } from "./chat.ts";
 import type { Question } from "./terminal/terminal.ts";
@@ -67,7 +68,7 @@ async function connect(chat: Chat, place: Connection, preset?: Preset): Promise<
   const base_url = (probe.ok && probe.suggestedUrl) || draft.base_url;
   const keeping = variable && { api_key: "", api_key_env: variable };
   const saved = unwrap(await client.submit("model.save", { ...draft, base_url, ...keeping }));
-  chat.say(chat.words.models.saved(`${saved.provider}/${saved.model_id}`), "green");
+  chat.say(chat.words.models.saved(fullName(saved)), "green");
   return { provider: saved.provider, model_id: saved.model_id };
 }
 

@@ -9,7 +9,7 @@ import {
   type ModelRef,
   type Pricing,
 } from "../../../worker/protocol/model.ts";
-import { findModel } from "../../node/open-conversation.ts";
+import { fullName, onlyFitting } from "../../node/find-model.ts";
 import { parseCount, parsePrice, type PlaceFlags, withProjectOptions } from "../options.ts";
 import { formatCount, print, printJson, printTable } from "../print.ts";
 import { oneLine } from "../printable.ts";
@@ -81,7 +81,7 @@ export function defineModel(command: Command): void {
       .requiredOption("--model-id <id>", "the model's name at the provider")
       .action(
         configAction(async (flags: PlaceFlags & { modelId: string }, client, words) => {
-          const ref = await findModel(client, flags);
+          const ref = onlyFitting(unwrap(await client.query("model.list", {})), flags);
           unwrap(await client.submit(operation, ref));
           print(words.models[wording](nameOf(ref)));
         }),
@@ -167,6 +167,6 @@ function rowOf(model: ModelView): string[] {
   ];
 }
 
-function nameOf({ provider, model_id }: ModelRef): string {
-  return oneLine(`${provider}/${model_id}`);
+function nameOf(model: ModelRef): string {
+  return oneLine(fullName(model));
 }

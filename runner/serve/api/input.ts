@@ -6,7 +6,7 @@ import { badRequest, Refusal } from "./errors.ts";
 export const MB = 1024 * 1024;
 /** The higher limit holds the largest upload as base64. */
 export const BODY_BYTES = { usual: MB, large: 20 * MB };
-export const MAX_UPLOAD_BYTES = 14 * MB;
+const MAX_UPLOAD_BYTES = 14 * MB;
 
 export function parse<Value>(schema: z.ZodType<Value>, given: unknown, whole: string): Value {
   const parsed = schema.safeParse(given);

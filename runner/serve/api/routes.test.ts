@@ -106,7 +106,7 @@ test("every route is described, and answers as described", async () => {
   expect((await succeed(`GET ${AGENT}/benchmarks`)).benchmarks).toMatchObject([{ title: "Sums" }]);
 
   for (const choices of [
-    { modelId: "m" },
+    { modelId: "absent" },
     { workspace: "here" },
     { workspace: `${rig.root}/no` },
   ]) {
@@ -183,4 +183,26 @@ test("a data root of PenguinHarness is served", async (context) => {
   const stream = await follow(`${path}/stream`);
   await succeed(`POST ${path}/tasks`, saying("Go on"));
   expect((await until(() => stream.payloads("task_end")[0])).outcome).toBe("completed");
+});
+
+test("half of a model's name will do where it fits only one", async () => {
+  const { ask, succeed, newSession, model } = await startApiRig();
+  const named = (provider, modelId) => ({ provider, modelId, baseUrl: model.baseUrl() });
+  const models = [named("custom", "m"), named("custom", "n"), named("other", "m")];
+  await succeed(`PUT ${PROJECT}/models`, { models });
+
+  const session = await newSession({ modelId: "n" });
+  expect(session).toMatchObject({ provider: "custom", modelId: "n" });
+  const changed = await succeed(`PATCH ${session.path}`, { provider: "other" });
+  expect(changed.session).toMatchObject({ provider: "other", modelId: "m" });
+  const schedule = { name: "s", prompt: "Go", enabled: false, startAt: "2030-01-01T00:00:00Z" };
+  const saved = await succeed(`POST ${AGENT}/schedules`, { ...schedule, modelId: "n" });
+  expect(saved).toMatchObject({ provider: "custom", modelId: "n" });
+
+  expect((await ask(`POST ${AGENT}/sessions`, { modelId: "m" })).json.error).toEqual({
+    code: "bad_request",
+    message: "Name both the provider and the model: custom/m, other/m.",
+  });
+  const absent = await ask(`POST ${AGENT}/sessions`, { provider: "absent" });
+  expect(absent.refusal).toBe("400 model_missing");
 });

@@ -1,6 +1,7 @@
 import { FloeError, unwrap } from "../../../../worker/protocol/failure.ts";
 import { sessionOf } from "../../../../worker/protocol/slash/command.ts";
 import { isConversation, type SessionSummary } from "../../../../worker/protocol/summary.ts";
+import { fullName } from "../../../node/find-model.ts";
 import { readCatalogue } from "../../../node/traces/catalogue.ts";
 import { formatCost, formatCount } from "../../print.ts";
 import type { Chat } from "../chat.ts";
@@ -151,7 +152,7 @@ const status: ChatCommand = {
       [words.session, summary && `${summary.settings.title} (${summary.id})`],
       [words.agent, `${place.projectId}/${place.agentId}`],
       [words.workspace, chat.workspace],
-      [words.model, settings.model && `${settings.model.provider}/${settings.model.model_id}`],
+      [words.model, settings.model && fullName(settings.model)],
       [words.thinking, settings.thinking_level],
       [words.approval, settings.approval_mode],
       [words.context, context?.join(" / ")],

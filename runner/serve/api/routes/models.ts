@@ -1,5 +1,6 @@
 import type { ModelDraft, ModelView } from "../../../../worker/protocol/client/models.ts";
 import { isSameModel, type ModelRef } from "../../../../worker/protocol/model.ts";
+import { type ModelName, onlyFitting } from "../../../node/find-model.ts";
 import type { Engine } from "../engine.ts";
 import { badRequest } from "../errors.ts";
 import { PROJECT, route } from "../route.ts";
@@ -14,12 +15,23 @@ import {
   testResponse,
 } from "../schemas/models.ts";
 
-export function toRef({ provider, modelId }: ModelRefDto): ModelRef {
+function toRef({ provider, modelId }: ModelRefDto): ModelRef {
   return { provider, model_id: modelId };
 }
 
-export function fromRef({ provider, model_id }: ModelRef): ModelRefDto {
+function fromRef({ provider, model_id }: ModelRef): ModelRefDto {
   return { provider, modelId: model_id };
+}
+
+/** The model that a request names, in full or by a half that fits only one of the project's. */
+export async function modelIn(
+  engine: Engine,
+  { projectId }: { projectId: string },
+  { provider, modelId }: ModelName,
+): Promise<ModelRef | undefined> {
+  if (provider !== undefined && modelId !== undefined) return toRef({ provider, modelId });
+  if (provider === undefined && modelId === undefined) return undefined;
+  return onlyFitting(await engine.query("model.list", { projectId }), { provider, modelId });
 }
 
 function describe(view: ModelView): ModelInfo {

@@ -13,6 +13,7 @@ import {
   type ScheduleUpsertRequest,
 } from "../schemas/agent-state.ts";
 import { isoTime } from "../session-info.ts";
+import { modelIn } from "./models.ts";
 
 const STATUSES = {
   active: "active",
@@ -61,8 +62,9 @@ async function save(
   { startAt, endAt, sessionId, modelId, timezone = "UTC", ...same }: ScheduleUpsertRequest,
   isNew: boolean,
 ): Promise<ScheduleItem> {
-  const renamed = { start_at: startAt, end_at: endAt, session_id: sessionId, model_id: modelId };
-  const fields = { ...same, ...renamed, timezone };
+  const model = await modelIn(engine, named, { provider: same.provider, modelId });
+  const renamed = { start_at: startAt, end_at: endAt, session_id: sessionId };
+  const fields = { ...same, ...renamed, ...model, timezone };
   await engine.submit("schedule.save", { ...named, fields, isNew });
   return describe(await viewOf(engine, named));
 }

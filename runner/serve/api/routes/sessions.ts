@@ -1,10 +1,8 @@
 import { isAbsolute } from "node:path";
-import type { ModelRef } from "../../../../worker/protocol/model.ts";
 import { existingFolder } from "../../../node/open-conversation.ts";
 import { badRequest } from "../errors.ts";
 import { AGENT, route, type Services, SESSION } from "../route.ts";
 import { paging } from "../schemas/files.ts";
-import type { ModelRefDto } from "../schemas/models.ts";
 import {
   forkRequest,
   sessionCreate,
@@ -14,7 +12,7 @@ import {
   sessionsResponse,
 } from "../schemas/sessions.ts";
 import { sessionInfo } from "../session-info.ts";
-import { toRef } from "./models.ts";
+import { modelIn } from "./models.ts";
 
 async function inFull(services: Services, sessionId: string): Promise<SessionResponse> {
   await services.engine.refresh(sessionId);
@@ -27,10 +25,6 @@ async function inFull(services: Services, sessionId: string): Promise<SessionRes
 function folderOf(workspace: string): Promise<string> {
   if (isAbsolute(workspace) && !workspace.includes("\0")) return existingFolder(workspace);
   throw badRequest("workspace: Give the absolute path of a folder on the server.");
-}
-
-function modelIn({ provider, modelId }: Partial<ModelRefDto>): ModelRef | undefined {
-  return provider === undefined || modelId === undefined ? undefined : toRef({ provider, modelId });
 }
 
 export const sessionRoutes = [
@@ -54,7 +48,7 @@ export const sessionRoutes = [
       const { workspace, approvalMode } = call.body;
       const { id } = await call.engine.submit("session.create", {
         ...call.params,
-        model: modelIn(call.body),
+        model: await modelIn(call.engine, call.params, call.body),
         workspace: workspace ? await folderOf(workspace) : undefined,
         approval_mode: approvalMode,
       });
@@ -73,15 +67,17 @@ export const sessionRoutes = [
     body: sessionPatch,
     reply: sessionResponse,
     async handle(call) {
-      const {
-        approvalMode: approval_mode,
-        thinkingLevel: thinking_level,
-        title,
-        archived,
-      } = call.body;
-      const changes = { title, archived, approval_mode, thinking_level, model: modelIn(call.body) };
-      await call.engine.submit("session.update", { ...call.params, ...changes });
-      return inFull(call, call.params.sessionId);
+      const { engine, body } = call;
+      const { sessionId } = call.params;
+      await engine.submit("session.update", {
+        sessionId,
+        title: body.title,
+        archived: body.archived,
+        approval_mode: body.approvalMode,
+        thinking_level: body.thinkingLevel,
+        model: await modelIn(engine, engine.session(sessionId), body),
+      });
+      return inFull(call, sessionId);
     },
   }),
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { APPROVAL_MODES, THINKING_LEVELS } from "../../../../worker/protocol/settings.ts";
 import { goalBudget, goalOutcome, omniMessage, sessionSource, sessionStatus } from "./events.ts";
-import { modelRef, type ModelRefDto } from "./models.ts";
+import { modelRef } from "./models.ts";
 
 const approvalMode = z.enum(APPROVAL_MODES);
 const thinkingLevel = z.enum(THINKING_LEVELS);
@@ -42,12 +42,6 @@ export type SessionCreateResponse = SessionResponse;
 export const sessionsResponse = z.object({ sessions: z.array(session) });
 export type SessionsResponse = z.output<typeof sessionsResponse>;
 
-const NOT_A_PAIR = "Give both provider and modelId, or neither.";
-
-function isPair({ provider, modelId }: Partial<ModelRefDto>): boolean {
-  return (provider === undefined) === (modelId === undefined);
-}
-
 export const sessionCreate = z
   .object({
     provider: z.string(),
@@ -55,14 +49,12 @@ export const sessionCreate = z
     workspace: z.string().describe("An existing folder. Without it, a temporary one is made."),
     approvalMode: approvalMode.default("allow-all"),
   })
-  .partial()
-  .refine(isPair, NOT_A_PAIR);
+  .partial();
 export type SessionCreateRequest = z.input<typeof sessionCreate>;
 
 export const sessionPatch = modelRef
   .extend({ approvalMode, thinkingLevel, archived: z.boolean(), title: z.string() })
   .partial()
-  .refine(isPair, NOT_A_PAIR)
   .refine(
     (changes) => Object.keys(changes).length > 0,
     "Give approvalMode, thinkingLevel, archived, title or a model.",
