@@ -19,7 +19,7 @@ export class ChatEngine {
   /** A holder does not `confine`, so such a chat never attaches. */
   constructor(
     private readonly place: Place,
-    private readonly confine = false,
+    readonly confine = false,
   ) {}
 
   get isAttached(): boolean {

@@ -179,5 +179,6 @@ async function takeLeave(chat: Chat): Promise<void> {
   if (!terminal.isInteractive) return;
   const words = chat.words.chat;
   const goesOn = engine.isAttached && summary.task ? `${words.goesOn}\n` : "";
-  chat.say(goesOn + words.comeBack(`floe chat --resume ${sessionId.slice(-8)}`), "dim");
+  const command = `floe chat --resume ${sessionId.slice(-8)}${engine.confine ? " --confine" : ""}`;
+  chat.say(goesOn + words.comeBack(command), "dim");
 }
