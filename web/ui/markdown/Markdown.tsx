@@ -19,6 +19,7 @@ export function Markdown(props: MarkdownProps): JSX.Element {
   const blocks = createBlocks();
   const text = createMemo(() => props.text);
   const finished = createMemo(() => !props.streaming);
+  const isStreaming = (): boolean => !finished();
 
   createComputed(() => {
     const patch = stream.update(text(), finished());
@@ -27,7 +28,7 @@ export function Markdown(props: MarkdownProps): JSX.Element {
 
   return (
     <div class={classes(styles.markdown, props.class)}>
-      <Streaming.Provider value={() => !finished()}>
+      <Streaming.Provider value={isStreaming}>
         <Index each={blocks.runs()}>
           {(run) => (
             <div class={styles.run}>
