@@ -1,4 +1,5 @@
 import { opening } from "./app/opening.ts";
+import { sizes } from "./app/sizes.ts";
 import { streaming } from "./app/streaming.ts";
 import { tabMemory, turnsInApp } from "./app/turns.ts";
 import type { Benchmark } from "./benchmark.ts";
@@ -25,6 +26,7 @@ export const BENCHMARKS: Benchmark[] = [
   opening,
   relay,
   runnerOutput,
+  sizes,
   streaming,
   tabMemory,
   traceFolds,
