@@ -1,8 +1,6 @@
 // Rewrites recorded messages into forms that every provider accepts. One bad item would otherwise
 // be sent again with every later request, and end the session for good.
-import type { AssistantPart, ToolCall, ToolOutput, UserPart } from "../protocol/messages.ts";
-
-const MAX_TOOL_NAME_LENGTH = 64;
+import { acceptableToolName, type AssistantPart, type ToolCall, type ToolOutput, type UserPart } from "../protocol/messages.ts";
 
 export function acceptableUserPart(part: UserPart): UserPart | undefined {
   switch (part.type) {
@@ -16,7 +14,7 @@ export function acceptableUserPart(part: UserPart): UserPart | undefined {
 }
 
 export function acceptableCall(call: ToolCall, id: string): ToolCall {
-  const name = call.name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_LENGTH) || "unnamed";
+  const name = acceptableToolName(call.name);
   return { ...call, name, tool_call_id: id, arguments: acceptableArguments(call.arguments) };
 }
 

@@ -7,7 +7,7 @@ import type {
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import type { ModelRequest, Turn } from "../ports.ts";
-import type { AssistantPart, ToolOutput } from "../protocol/messages.ts";
+import { acceptableToolName, type AssistantPart, type ToolOutput } from "../protocol/messages.ts";
 
 /** How one protocol wants history sent back. */
 export interface Replay {
@@ -137,7 +137,7 @@ function identify(
   { name, tool_call_id: id }: { name: string; tool_call_id: string },
   { callId }: Replay,
 ): { toolCallId: string; toolName: string } {
-  return { toolCallId: callId.test(id) ? id : standInId(id), toolName: name };
+  return { toolCallId: callId.test(id) ? id : standInId(id), toolName: acceptableToolName(name) };
 }
 
 /** Nine letters and digits suit even Mistral. The same id gives the same, so caches still hit. */

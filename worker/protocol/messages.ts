@@ -87,3 +87,8 @@ export type ModelMessage = UserPart | AssistantPart | ToolOutput;
 export function userMessage(text: string, sender?: UserText["sender"]): UserText {
   return { type: "text", role: "user", text, stop_reason: "completed", ...(sender && { sender }) };
 }
+
+/** A model can call a tool by a name that its own provider would not take back. */
+export function acceptableToolName(name: string): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+}
