@@ -1,6 +1,12 @@
 // Rewrites recorded messages into forms that every provider accepts. One bad item would otherwise
 // be sent again with every later request, and end the session for good.
-import { acceptableToolName, type AssistantPart, type ToolCall, type ToolOutput, type UserPart } from "../protocol/messages.ts";
+import {
+  acceptableToolName,
+  type AssistantPart,
+  type ToolCall,
+  type ToolOutput,
+  type UserPart,
+} from "../protocol/messages.ts";
 
 export function acceptableUserPart(part: UserPart): UserPart | undefined {
   switch (part.type) {

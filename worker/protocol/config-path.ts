@@ -1,10 +1,10 @@
-export function isMapping(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The value of a nested key, such as `["model", "temperature"]`. */
 export function valueAt(data: unknown, path: readonly string[]): unknown {
-  return path.reduce((outer, key) => (isMapping(outer) ? outer[key] : undefined), data);
+  return path.reduce((outer, key) => (isRecord(outer) ? outer[key] : undefined), data);
 }
 
 /** People write a list of names without its brackets: `disabled: edit_file, write_file`. */

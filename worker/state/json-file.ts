@@ -54,10 +54,6 @@ export function unwrapPasted(text: string): string {
   return /^\s*"[^"\n]*"\s*:/.test(inner) ? `{${inner}\n}` : inner;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** People write `null` for a setting that they leave out. */
 export function withoutNulls(record: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== null));

@@ -1,5 +1,5 @@
 // Finds the secrets that are written out in an MCP server's entry.
-import { isRecord } from "./json-file.ts";
+import { isRecord } from "../protocol/config-path.ts";
 import { hasReference } from "./mcp-references.ts";
 
 const ADDRESS_KEYS = ["command", "url", "serverUrl", "httpUrl"];

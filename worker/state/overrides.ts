@@ -1,6 +1,6 @@
 // A conversation's own settings: YAML with keys of system_config.yaml, laid over its agent's.
 import { z } from "zod";
-import { isMapping, valueAt } from "../protocol/config-path.ts";
+import { isRecord, valueAt } from "../protocol/config-path.ts";
 import { FloeError } from "../protocol/failure.ts";
 import { configError } from "./config-error.ts";
 import { parseYamlFile, readYamlFile } from "./yaml-file.ts";
@@ -45,7 +45,7 @@ export function withOverrides<Schema extends z.ZodType>(
 
 /** Mappings are merged key by key, and any other value is replaced whole. */
 function merge(base: unknown, written: unknown, checked: unknown): unknown {
-  if (!isMapping(base) || !isMapping(written)) return checked;
+  if (!isRecord(base) || !isRecord(written)) return checked;
   const changed = Object.entries(written).map(([key, value]): [string, unknown] => [
     key,
     merge(base[key], value, valueAt(checked, [key])),

@@ -1,7 +1,7 @@
 // The fields that folds and pages rely on. Any other field or kind of record passes, and is kept.
 import { z } from "zod";
+import { isRecord } from "../protocol/config-path.ts";
 import { APPROVAL_MODES } from "../protocol/settings.ts";
-import { isRecord } from "./json-file.ts";
 
 /** Far deeper than any tool's schema, and far short of what overflows a stack when it is stored. */
 const MAX_DEPTH = 100;

@@ -1,6 +1,6 @@
 // A misspelt key would leave its default in force, and nobody would know.
 import { z } from "zod";
-import { isMapping } from "../protocol/config-path.ts";
+import { isRecord } from "../protocol/config-path.ts";
 
 export interface UnknownKey {
   path: (string | number)[];
@@ -21,7 +21,7 @@ export function unknownKeys(
   if (schema instanceof z.ZodArray && Array.isArray(data)) {
     return data.flatMap((item, at) => unknownKeys(schema.element, item, [...path, at]));
   }
-  if (!(schema instanceof z.ZodObject) || !isMapping(data)) return [];
+  if (!(schema instanceof z.ZodObject) || !isRecord(data)) return [];
   const fields = new Map<string, z.core.$ZodType>(Object.entries(schema.shape));
   return Object.entries(data).flatMap(([key, value]) => {
     const field = fields.get(key);

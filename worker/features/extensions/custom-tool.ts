@@ -1,7 +1,7 @@
 // tools/<name>.yaml: a schema and a command.
 import { z } from "zod";
 import type { Runtime } from "../../ports.ts";
-import { isMapping } from "../../protocol/config-path.ts";
+import { isRecord } from "../../protocol/config-path.ts";
 import { toFailure } from "../../protocol/failure.ts";
 import { configError } from "../../state/config-error.ts";
 import { readYamlFile } from "../../state/yaml-file.ts";
@@ -59,7 +59,7 @@ export function readTool(
 function schemaOf(file: string, parameters: Record<string, unknown>): z.ZodObject {
   let reason = "it must describe an object, with its arguments under properties";
   try {
-    const isBare = !("properties" in parameters) && Object.values(parameters).some(isMapping);
+    const isBare = !("properties" in parameters) && Object.values(parameters).some(isRecord);
     const schema = z.fromJSONSchema({ type: "object", ...parameters });
     if (schema instanceof z.ZodObject && !isBare) {
       toJsonSchema(schema);

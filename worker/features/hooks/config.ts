@@ -1,16 +1,11 @@
 // Reads hooks as Wisemonkey and Claude Code write them.
 import { z } from "zod";
 import type { Hook } from "../../protocol/client/hooks.ts";
+import { isRecord } from "../../protocol/config-path.ts";
 import { DEFAULT_HOOK_TIMEOUT, HOOK_EVENTS } from "../../protocol/hooks.ts";
 import { shellQuote } from "../../protocol/shell-quote.ts";
 import { configError, keyName } from "../../state/config-error.ts";
-import {
-  isRecord,
-  parseJsonFile,
-  PASTED,
-  unwrapPasted,
-  withoutNulls,
-} from "../../state/json-file.ts";
+import { parseJsonFile, PASTED, unwrapPasted, withoutNulls } from "../../state/json-file.ts";
 import { parseYamlFile } from "../../state/yaml-file.ts";
 import { matcherProblem } from "./matcher.ts";
 

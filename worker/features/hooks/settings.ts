@@ -2,6 +2,7 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
 import type { ConfigChange } from "../../protocol/client/agents.ts";
 import type { Hook, HookList } from "../../protocol/client/hooks.ts";
+import { isRecord } from "../../protocol/config-path.ts";
 import { DEFAULT_HOOK_TIMEOUT } from "../../protocol/hooks.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import {
@@ -11,7 +12,6 @@ import {
   expectAgent,
   readAgentConfig,
 } from "../../state/agent.ts";
-import { isRecord } from "../../state/json-file.ts";
 import type { AgentRef } from "../../state/layout.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import type { Runnable } from "../../state/trust.ts";

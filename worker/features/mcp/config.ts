@@ -1,7 +1,8 @@
 // Reads MCP servers as the usual clients write them.
 import { z } from "zod";
+import { isRecord } from "../../protocol/config-path.ts";
 import { configError, keyName } from "../../state/config-error.ts";
-import { isRecord, withoutNulls } from "../../state/json-file.ts";
+import { withoutNulls } from "../../state/json-file.ts";
 import { isServer } from "../../state/mcp-secrets.ts";
 
 export const MCP_FILE = "mcp.json";

@@ -1,10 +1,11 @@
 // Changes to an agent's servers. The files keep their comments and their shape.
 import { applyEdits, modify } from "jsonc-parser";
 import type { FeatureHost } from "../../feature.ts";
+import { isRecord } from "../../protocol/config-path.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { changeAgentConfig } from "../../state/agent.ts";
 import { inTurn } from "../../state/in-turn.ts";
-import { isRecord, parseJsonFile, PASTED, unwrapPasted } from "../../state/json-file.ts";
+import { parseJsonFile, PASTED, unwrapPasted } from "../../state/json-file.ts";
 import { type AgentRef, agentStateDirectory } from "../../state/layout.ts";
 import { extractSecrets } from "../../state/mcp-secrets.ts";
 import { readOptionalText } from "../../state/optional-text.ts";

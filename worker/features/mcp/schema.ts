@@ -1,6 +1,6 @@
 // A provider refuses a whole request for one schema that it dislikes.
+import { isRecord } from "../../protocol/config-path.ts";
 import { FloeError } from "../../protocol/failure.ts";
-import { isRecord } from "../../state/json-file.ts";
 
 type Schema = Record<string, unknown>;
 

@@ -3,9 +3,9 @@ import { relayAddress } from "../../../relay/link/invitation.ts";
 import type { FeatureHost } from "../../feature.ts";
 import type { MemberView, SpaceView, SyncTopic, Welcome } from "../../protocol/client/sync.ts";
 import { attempt, type Failure, FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import type { Collection } from "./collection.ts";
 import { deviceIdOf, linkKeyOf } from "./crypto.ts";
-import { inTurn } from "./in-turn.ts";
 import type { Membership, Surroundings } from "./membership.ts";
 import type { Space, Sync } from "./part.ts";
 import { forgetMembership, readMembership, writeMembership } from "./stored.ts";
@@ -26,7 +26,7 @@ export class Hub implements Sync {
   readonly #collections = new Map<string, (space: Space) => Promise<Collection>>();
   readonly #online = new Map<string, boolean | undefined>();
   readonly #flags = new Map<string, Failure | undefined>();
-  readonly #inTurn = inTurn();
+  readonly #inTurn = oneAtATime();
   #answer: Surroundings["answer"] = () => (method) => {
     throw new LinkError("unknown_method", `There is no method "${method}".`);
   };

@@ -1,7 +1,7 @@
 // What an optimiser is given of an agent, and what is taken back from it. Hooks, MCP servers, tools
 // and schedules are in neither direction, so a change gains no rights and shows no secrets.
 import { z } from "zod";
-import { isMapping, valueAt } from "../../../protocol/config-path.ts";
+import { isRecord, valueAt } from "../../../protocol/config-path.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { agentConfigSchema, CONFIG_FILE } from "../../../state/agent.ts";
 import { encodeText } from "../../../state/text.ts";
@@ -36,7 +36,7 @@ function isEditable(path: string): boolean {
 
 /** The keys that have a value, such as `model.temperature`. */
 function settingsIn(data: unknown, prefix = ""): [string, unknown][] {
-  if (!isMapping(data)) return [[prefix.slice(0, -1), data]];
+  if (!isRecord(data)) return [[prefix.slice(0, -1), data]];
   return Object.entries(data).flatMap(([key, value]) => settingsIn(value, `${prefix}${key}.`));
 }
 

@@ -2,11 +2,11 @@
 import { stringify } from "smol-toml";
 import type { Version } from "../../../protocol/checkpoints.ts";
 import type { Backup } from "../../../protocol/client/backup.ts";
+import { isRecord } from "../../../protocol/config-path.ts";
 import { digestOf } from "../../../protocol/digest.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import type { StoredEntry } from "../../../protocol/stored-data.ts";
 import type { TraceRecord } from "../../../protocol/trace.ts";
-import { isRecord } from "../../../state/json-file.ts";
 import { shareableEntry, shareableSnapshot } from "../../../state/shareable.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { parseToml } from "../../../state/toml-file.ts";

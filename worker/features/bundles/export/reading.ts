@@ -1,10 +1,10 @@
 // A conversation as a document tells it. The HTML and Markdown exports both draw these blocks.
+import { isRecord } from "../../../protocol/config-path.ts";
 import { nameOf } from "../../../protocol/paths.ts";
 import { foldSummary, openSummary, type SessionSummary } from "../../../protocol/summary.ts";
 import type { ToolItem, TranscriptItem } from "../../../protocol/transcript-items.ts";
 import { Transcript } from "../../../protocol/transcript.ts";
 import { addSpending, NO_SPENDING, type Spending } from "../../../protocol/usage.ts";
-import { isRecord } from "../../../state/json-file.ts";
 import type { Bundle, BundledSession } from "../format/bundle.ts";
 import { isPicture } from "../redact/records.ts";
 

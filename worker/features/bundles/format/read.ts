@@ -3,11 +3,11 @@ import type { z } from "zod";
 import { type ArchiveEntry, quoted, wrapperOf } from "../../../protocol/archive/entries.ts";
 import type { Version } from "../../../protocol/checkpoints.ts";
 import type { Skipped } from "../../../protocol/client/imports.ts";
+import { isRecord } from "../../../protocol/config-path.ts";
 import { digestOf } from "../../../protocol/digest.ts";
 import { BUNDLE_NAME } from "../../../protocol/export-formats.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { inGroups } from "../../../protocol/in-groups.ts";
-import { isRecord } from "../../../state/json-file.ts";
 import { decodeText } from "../../../state/text.ts";
 import {
   type FoundSession,

@@ -1,8 +1,8 @@
 // Reads JSON lines into records that no fold can trip over.
 import type { Skipped } from "../../../protocol/client/imports.ts";
+import { isRecord } from "../../../protocol/config-path.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { TRACE_FORMAT_VERSION, type TraceRecord } from "../../../protocol/trace.ts";
-import { isRecord } from "../../../state/json-file.ts";
 import { faultOfRecord } from "../../../state/record-shapes.ts";
 import { decodeText } from "../../../state/text.ts";
 

@@ -4,10 +4,10 @@ import type { FeatureHost } from "../../../feature.ts";
 import { MAX_DOCUMENT_BYTES } from "../../../protocol/client/conflicts.ts";
 import type { Member } from "../../../protocol/client/sync.ts";
 import { attempt } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import { isSameBytes } from "../../../state/file-tree.ts";
 import { IMPORT_PLAN, SYNC_STATE } from "../../../state/layout.ts";
 import type { Collection, Held, Item, Outcome } from "../collection.ts";
-import { inTurn } from "../in-turn.ts";
 import type { Space, Sync } from "../part.ts";
 import { parseItem } from "./format.ts";
 import { Ledger } from "./ledger.ts";
@@ -34,7 +34,7 @@ export interface Surroundings {
 }
 
 export class Documents implements Collection {
-  readonly inTurn = inTurn();
+  readonly inTurn = oneAtATime();
   conflicts: Standing[] = [];
   /** What the watcher has told of. Without one, and at first, everything is listed. */
   #touched?: Set<string>;

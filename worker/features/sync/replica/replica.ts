@@ -5,8 +5,8 @@ import { systemClock } from "../../../clock.ts";
 import type { Files } from "../../../ports.ts";
 import type { SpaceView } from "../../../protocol/client/sync.ts";
 import { type Failure, FloeError } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import type { Collection } from "../collection.ts";
-import { inTurn } from "../in-turn.ts";
 import type { Group } from "../roster/group.ts";
 import { Alarm } from "./alarm.ts";
 import { Inbox } from "./inbox.ts";
@@ -38,7 +38,7 @@ export interface ReplicaOptions extends Omit<MailboxOptions, "onChange" | "onRel
 /** Decides when rounds run, one at a time, and says how things stand. */
 export class Replica {
   readonly #means: Omit<Means, "inbox">;
-  readonly #inTurn = inTurn();
+  readonly #inTurn = oneAtATime();
   readonly #backoff = new Backoff();
   readonly #changed = new Set<string>();
   readonly #gathered: Alarm;

@@ -6,8 +6,8 @@ import {
   type Welcome,
 } from "../../../protocol/client/sync.ts";
 import { FloeError } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import { derive, deviceIdOf, linkKeyOf, sealFor, unseal } from "../crypto.ts";
-import { inTurn } from "../in-turn.ts";
 import { SYNC_VERSION, type SyncKey } from "../log/entry.ts";
 import { Keyring, syncKeyOf } from "./keyring.ts";
 import { canManage, canWrite, Roster } from "./roster.ts";
@@ -33,7 +33,7 @@ export class Group {
   store: (membership: Welcome) => Promise<void> = () => Promise.resolve();
   onChange = (): void => {};
 
-  readonly #inTurn = inTurn();
+  readonly #inTurn = oneAtATime();
 
   private constructor(
     readonly standing: Standing,

@@ -5,11 +5,11 @@ import type { KeysTopic } from "../../../../protocol/client/conflicts.ts";
 import type { Member } from "../../../../protocol/client/sync.ts";
 import { digestOf } from "../../../../protocol/digest.ts";
 import { FloeError } from "../../../../protocol/failure.ts";
+import { oneAtATime } from "../../../../protocol/one-at-a-time.ts";
 import { SYNC_STATE } from "../../../../state/layout.ts";
 import { encodeText } from "../../../../state/text.ts";
 import { PRIVATE_MODE } from "../../../../state/toml-file.ts";
 import type { Collection, Held, Item, Outcome } from "../../collection.ts";
-import { inTurn } from "../../in-turn.ts";
 import type { Space } from "../../part.ts";
 import { readJson } from "../../stored.ts";
 import { parseItem } from "../format.ts";
@@ -40,7 +40,7 @@ type State = z.output<typeof stateSchema>;
 const digest = (text: string): Promise<string> => digestOf(encodeText(text));
 
 export class Keys implements Collection {
-  readonly #inTurn = inTurn();
+  readonly #inTurn = oneAtATime();
 
   private constructor(
     private readonly host: FeatureHost,

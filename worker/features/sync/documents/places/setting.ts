@@ -2,11 +2,11 @@
 // the command policy, caps, keys and any key that Floe does not know are no part, and stay.
 import { stringify } from "smol-toml";
 import type { Files } from "../../../../ports.ts";
+import { isRecord } from "../../../../protocol/config-path.ts";
 import { FloeError } from "../../../../protocol/failure.ts";
 import { isSameModel, type ModelRef } from "../../../../protocol/model.ts";
 import { isOnDevice } from "../../../../protocol/on-device.ts";
 import { isSameBytes } from "../../../../state/file-tree.ts";
-import { isRecord } from "../../../../state/json-file.ts";
 import { projectConfigPath } from "../../../../state/layout.ts";
 import {
   type ModelEntry,

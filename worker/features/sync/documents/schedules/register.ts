@@ -3,10 +3,10 @@ import { z } from "zod";
 import type { Files } from "../../../../ports.ts";
 import type { Member } from "../../../../protocol/client/sync.ts";
 import { digestOf } from "../../../../protocol/digest.ts";
+import { oneAtATime } from "../../../../protocol/one-at-a-time.ts";
 import { SYNC_STATE } from "../../../../state/layout.ts";
 import { encodeText } from "../../../../state/text.ts";
 import type { Collection, Held, Item, Outcome } from "../../collection.ts";
-import { inTurn } from "../../in-turn.ts";
 import { readJson, writeJson } from "../../stored.ts";
 import { parseItem } from "../format.ts";
 import { outranks, type Title, type Wish, type Word, wordSchema } from "./title.ts";
@@ -29,7 +29,7 @@ interface Surroundings {
 }
 
 export class Register implements Collection {
-  readonly #inTurn = inTurn();
+  readonly #inTurn = oneAtATime();
   #hasNews = false;
 
   private constructor(
