@@ -25,7 +25,7 @@ test("floe export writes a session without the keys that it printed, also from a
   expect(texts.join() + stderr).not.toContain(key);
   await machine.succeed(["import", stdout.trim(), "--root", `${machine.home}/other`]);
 
-  await machine.succeed(["export", id, "-o", "run.md", "--remove", "Tidy"], { env });
+  await machine.succeed(["export", id.slice(-8), "-o", "run.md", "--remove", "Tidy"], { env });
   expect(machine.read(`${machine.workspace}/run.md`)).toMatch(/^# \[redacted-1\] up\n/);
   expect(await machine.floe(["export", id])).toMatchObject({ code: 2, stdout: "" });
 });

@@ -89,6 +89,7 @@ test("bad arguments are refused in one line", async () => {
     [["pair", "nowhere"], /nowhere is not a folder/],
     [["pair", "--relay", "relay.test"], /starts with https/],
     [["web", "--public-url", "http://floe.test"], /must start with https/],
+    [["relay", "--host", "", "--nats-replicas", "1"], /--host is empty/],
     [["devices", "revoke", "nobody"], /No paired device matches "nobody"/],
   ];
   for (const [args, problem] of cases) {

@@ -54,6 +54,7 @@ test("an agent writes itself a tool, which is approved, copied and exported", as
   await succeed(["agents", "export", "word_counter"]);
   const packed = await unpackAgent(readFileSync(`${workspace}/word_counter.tar.gz`));
   expect(packed.map(({ path }) => path)).toContain("tools/count.yaml");
+  expect((await floe(["agents", "export", "word_counter"])).stderr).toContain("is there already");
 });
 
 test("the examples of floe-cli, floe-sdk and model-apis run", async () => {

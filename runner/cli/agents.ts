@@ -1,14 +1,13 @@
-import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { agentStateDirectory } from "../../worker/index.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import { unwrap } from "../../worker/protocol/failure.ts";
-import { onDisk } from "../node/disk-error.ts";
 import { placeOf } from "../node/engine.ts";
 import { configAction } from "./config/action.ts";
 import { agentOf } from "./config/extensions.ts";
 import { type PlaceFlags, withProjectOptions } from "./options.ts";
+import { saveOutput } from "./output.ts";
 import { print, printJson, printTable } from "./print.ts";
 import { oneLine } from "./printable.ts";
 import type { Words } from "./words/index.ts";
@@ -42,9 +41,11 @@ async function list(
   words: Words,
 ): Promise<void> {
   const agents = unwrap(await client.query("agent.list", {}));
-  const rows = agents.map(({ agentId, name, description, problem }) =>
-    [agentId, name, problem ?? description].map(oneLine),
-  );
+  const rows = agents.map(({ agentId, name, description, problem }) => [
+    agentId,
+    name,
+    problem ?? description,
+  ]);
   if (json) printJson(agents);
   else printTable(words.agents.columns, rows);
 }
@@ -56,9 +57,9 @@ async function create(flags: CreateFlags, client: Client, words: Words): Promise
 }
 
 async function exportAgent(flags: ExportFlags, client: Client, words: Words): Promise<void> {
-  const { id, output = `${id}.tar.gz` } = flags;
+  const { id, output } = flags;
   const agent = agentOf({ ...flags, agentId: id });
   const bytes = unwrap(await client.query("snapshot.export", { agent }));
-  await onDisk(output, () => writeFile(output, bytes));
-  print(words.agents.exported(output));
+  const path = await saveOutput({ name: `${id}.tar.gz`, bytes }, output);
+  if (path) print(words.agents.exported(oneLine(path)));
 }

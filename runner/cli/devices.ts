@@ -2,43 +2,49 @@ import type { Command } from "commander";
 import { dataRoot } from "../node/data-root.ts";
 import { type Device, Devices } from "../pair/devices.ts";
 import { openHome } from "../pair/home.ts";
+import { type PlaceFlags, withRootOption } from "./options.ts";
+import { formatTime, print, printJson, printTable } from "./print.ts";
+import { type Words, wordsFor } from "./words/index.ts";
 
 const SHORT_ID = 8;
 
 export function define(command: Command): void {
-  command.option("--root <dir>", "the data root (default: $FLOE_HOME, or ~/.floe/data)");
-  async function open(own: Command): Promise<Devices> {
-    const { root } = own.optsWithGlobals<{ root?: string }>();
-    return new Devices((await openHome(dataRoot(root))).devices);
+  withRootOption(command);
+  async function open(): Promise<{ devices: Devices; words: Words["devices"] }> {
+    const home = await openHome(dataRoot(command.opts<PlaceFlags>().root));
+    return { devices: new Devices(home.devices), words: (await wordsFor(home.root)).devices };
   }
 
   command
     .command("list", { isDefault: true })
     .description("list the paired devices")
     .option("--json", "print them as JSON")
-    .action(async ({ json }: { json?: boolean }, own: Command) => {
-      const paired = (await (await open(own)).list()).filter((device) => !device.isRevoked);
-      console.log(json ? JSON.stringify(paired.map(jsonOf), null, 2) : tableOf(paired));
+    .action(async ({ json }: { json?: boolean }) => {
+      const { devices, words } = await open();
+      const paired = (await devices.list()).filter((device) => !device.isRevoked);
+      if (json) printJson(paired.map(jsonOf));
+      else if (paired.length === 0) print(words.none);
+      else printTable(words.columns, paired.map(rowOf));
     });
 
   command
     .command("rename <device> <name>")
     .description("rename a device, given by its id or its name")
-    .action(async (given: string, name: string, _flags: unknown, own: Command) => {
-      const devices = await open(own);
+    .action(async (given: string, name: string) => {
+      const { devices, words } = await open();
       const device = await devices.find(given);
       await devices.rename(device.id, name);
-      console.log(`Renamed "${device.name}".`);
+      print(words.renamed(device.name));
     });
 
   command
     .command("revoke <device>")
     .description("shut a device out, and stop its commands")
-    .action(async (given: string, _flags: unknown, own: Command) => {
-      const devices = await open(own);
+    .action(async (given: string) => {
+      const { devices, words } = await open();
       const device = await devices.find(given);
       await devices.revoke(device.id);
-      console.log(`Revoked "${device.name}".`);
+      print(words.revoked(device.name));
     });
 }
 
@@ -47,15 +53,6 @@ function jsonOf({ id, name, rights, pairedAt, lastSeenAt }: Device): object {
   return { id, name, rights, paired_at, last_seen_at };
 }
 
-function tableOf(devices: Device[]): string {
-  if (devices.length === 0) return 'No device is paired. Run "floe pair" to pair one.';
-  const width = Math.max("NAME".length, ...devices.map(({ name }) => name.length));
-  const row = (id: string, name: string, rights: string, seen: string): string =>
-    [id.slice(0, SHORT_ID).padEnd(SHORT_ID), name.padEnd(width), rights.padEnd(17), seen].join(
-      "  ",
-    );
-  const rows = devices.map(({ id, name, rights, lastSeenAt }) =>
-    row(id, name, rights.join(", "), new Date(lastSeenAt).toLocaleString()),
-  );
-  return [row("ID", "NAME", "RIGHTS", "LAST SEEN"), ...rows].join("\n");
+function rowOf({ id, name, rights, lastSeenAt }: Device): string[] {
+  return [id.slice(0, SHORT_ID), name, rights.join(", "), formatTime(lastSeenAt)];
 }

@@ -1,19 +1,17 @@
-import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import type { ExportPreview } from "../../worker/protocol/client/bundles.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../worker/protocol/export-formats.ts";
 import { FloeError, unwrap } from "../../worker/protocol/failure.ts";
 import type { SessionSummary } from "../../worker/protocol/summary.ts";
-import { ignoreMissing, onDisk } from "../node/disk-error.ts";
-import { type Place, placeOf, startLocalEngine } from "../node/engine.ts";
-import { replaceFile } from "../node/replace-file.ts";
+import { type Place, placeOf, withLocalEngine } from "../node/engine.ts";
 import { readCatalogue } from "../node/traces/catalogue.ts";
 import { readOnlyStore } from "../node/traces/read-only.ts";
-import { type PlaceFlags, withAgentOptions } from "./options.ts";
+import { type PlaceFlags, repeated, withAgentOptions } from "./options.ts";
+import { type NamedBytes, saveOutput } from "./output.ts";
 import { print, printTable, remark } from "./print.ts";
 import { oneLine } from "./printable.ts";
+import { sessionNamed } from "./sessions.ts";
 import { type Words, wordsFor } from "./words/index.ts";
 
 interface Flags extends PlaceFlags {
@@ -37,7 +35,6 @@ const BY_EXTENSION: [RegExp, ExportFormat][] = [
 ];
 
 export function define(command: Command): void {
-  const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   withAgentOptions(command)
     .argument("[id...]", "sessions, as floe sessions lists them")
     .option("-o, --output <file>", "where to write; - is stdout (default: named after the title)")
@@ -77,16 +74,17 @@ async function run(ids: string[], flags: Flags): Promise<void> {
   const { export: words, run: runWords } = await wordsFor(place.root);
   if (Boolean(flags.agent) === ids.length > 0) throw new FloeError("bad_input", words.nameOne);
   const { sessions } = await readCatalogue(place.root);
-  const { store, tornLines } = await readOnlyStore(place.root, withFamilies(ids, sessions));
+  const named = ids.map((id) => sessionNamed(sessions, id));
+  const family = named.flatMap((one) => familyOf(one, sessions));
+  const { store, tornLines } = await readOnlyStore(place.root, family);
   for (const line of tornLines) remark(oneLine(runWords.tornLine(line)), "yellow");
 
-  const engine = await startLocalEngine(place, {}, { ...store, close: () => {} });
-  try {
-    if (flags.agent) await exportAgent(engine.client, place, flags.output);
-    else await exportSessions(engine.client, ids, flags, words);
-  } finally {
-    await engine.close();
-  }
+  const sessionIds = named.map(({ id }) => id);
+  const work = (client: Client): Promise<void> =>
+    flags.agent
+      ? exportAgent(client, place, flags.output)
+      : exportSessions(client, sessionIds, flags, words);
+  await withLocalEngine(place, work, {}, store);
 }
 
 async function exportAgent(
@@ -98,15 +96,11 @@ async function exportAgent(
   await save({ name: `${agentId}.tar.gz`, bytes }, output);
 }
 
-function withFamilies(ids: string[], sessions: SessionSummary[]): string[] {
-  const byId = new Map(sessions.map((session) => [session.id, session]));
-  return ids.flatMap((id) => {
-    const named = byId.get(id);
-    if (!named) throw new FloeError("no_session", `There is no session ${id}. See floe sessions.`);
-    const root = byId.get(named.parentId ?? "") ?? named;
-    const children = sessions.filter(({ parentId }) => parentId === root.id);
-    return [root, ...children, ...(root.subagents ?? [])].map((one) => one.id);
-  });
+/** The ids of a conversation and of its subagents, from any one of them. */
+function familyOf(named: SessionSummary, sessions: SessionSummary[]): string[] {
+  const root = sessions.find(({ id }) => id === named.parentId) ?? named;
+  const children = sessions.filter(({ parentId }) => parentId === root.id);
+  return [root, ...children, ...(root.subagents ?? [])].map(({ id }) => id);
 }
 
 async function exportSessions(
@@ -149,16 +143,7 @@ function report({ findings, parts, notes }: ExportPreview, words: Words["export"
   }
 }
 
-/** A file that was named is replaced. A name that Floe chose never takes another's place. */
-async function save(file: { name: string; bytes: Uint8Array }, output?: string): Promise<void> {
-  if (output === "-") return void process.stdout.write(file.bytes);
-  const path = resolve(output ?? file.name);
-  await onDisk(path, async () => {
-    const found = await stat(path).catch(ignoreMissing);
-    if (found && (output === undefined || !found.isFile())) {
-      throw new FloeError("bad_input", `${path} is there already. Name a file with -o.`);
-    }
-    await replaceFile(path, file.bytes, { mode: 0o600 });
-  });
-  print(oneLine(path));
+async function save(file: NamedBytes, output?: string): Promise<void> {
+  const path = await saveOutput(file, output);
+  if (path) print(oneLine(path));
 }

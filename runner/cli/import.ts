@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import type { ImportReport, Skipped } from "../../worker/protocol/client/imports.ts";
 import { unwrap } from "../../worker/protocol/failure.ts";
-import { readForImport } from "../node/import-source.ts";
+import { isAddress, readForImport } from "../node/import-source.ts";
 import { configAction } from "./config/action.ts";
 import { type PlaceFlags, withAgentOptions } from "./options.ts";
 import { print, printJson, remark } from "./print.ts";
@@ -42,10 +42,6 @@ async function bringIn(
   }
   if (report.hasSettings) remark(words.import.settingsLeft, "yellow");
   if (report.sessions.length > 0) remark(words.import.toResume, "dim");
-}
-
-export function isAddress(source: string): boolean {
-  return /^https?:\/\//i.test(source);
 }
 
 /** `unread` is what was passed over before the engine saw it. */

@@ -6,7 +6,7 @@ import { attempt, FloeError, unwrap } from "../../worker/protocol/failure.ts";
 import { checkDocumentSize, citationOf } from "../../worker/protocol/knowledge.ts";
 import { dataRoot } from "../node/data-root.ts";
 import { onDisk } from "../node/disk-error.ts";
-import { placeOf, startLocalEngine } from "../node/engine.ts";
+import { placeOf, withLocalEngine } from "../node/engine.ts";
 import { type PlaceFlags, withAgentOptions } from "./options.ts";
 import { print, printTable, remark } from "./print.ts";
 import { oneLine, printable } from "./printable.ts";
@@ -108,15 +108,12 @@ async function withEngine(
   work: (client: Client, words: Wording) => Promise<void>,
 ): Promise<void> {
   const { knowledge: words } = await wordsFor(dataRoot(flags.root));
-  const engine = await startLocalEngine(placeOf(flags));
-  engine.client.subscribe({ name: "knowledge" }, ({ progress }) => {
-    if (!process.stderr.isTTY) return;
-    const line = progress ? `${words[progress.stage]} ${progress.done}/${progress.total}` : "";
-    process.stderr.write(`\r\x1b[K${line}`);
+  await withLocalEngine(placeOf(flags), (client) => {
+    client.subscribe({ name: "knowledge" }, ({ progress }) => {
+      if (!process.stderr.isTTY) return;
+      const line = progress ? `${words[progress.stage]} ${progress.done}/${progress.total}` : "";
+      process.stderr.write(`\r\x1b[K${line}`);
+    });
+    return work(client, words);
   });
-  try {
-    await work(engine.client, words);
-  } finally {
-    await engine.close();
-  }
 }

@@ -21,6 +21,11 @@ export function withAgentOptions(command: Command): Command {
   );
 }
 
+/** Collects the values of an option that may be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function parseCount(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { eastAsianWidth } from "get-east-asian-width";
 import { oneLine } from "./printable.ts";
+import { pad, widthOf } from "./text.ts";
 
 export type Style = "dim" | "bold" | "red" | "green" | "yellow" | "cyan";
 
@@ -30,13 +30,9 @@ export function printTable(heading: string[], body: string[][]): void {
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[at] ?? "")), 0),
   );
   for (const row of rows) {
-    const cells = row.map((cell, at) => cell + " ".repeat((widths[at] ?? 0) - widthOf(cell)));
+    const cells = row.map((cell, at) => pad(cell, widths[at] ?? 0));
     print(cells.join("  ").trimEnd());
   }
-}
-
-function widthOf(text: string): number {
-  return Array.from(text).reduce((sum, sign) => sum + eastAsianWidth(sign.codePointAt(0) ?? 0), 0);
 }
 
 export function formatCount(count: number): string {
@@ -46,4 +42,13 @@ export function formatCount(count: number): string {
 /** Empty where the price is not known. */
 export function formatCost(dollars: number | null): string {
   return dollars === null ? "" : `$${dollars.toFixed(dollars < 1 ? 4 : 2)}`;
+}
+
+export function formatSeconds(ms: number): string {
+  return `${(ms / 1000).toFixed(1)} s`;
+}
+
+/** In local time, to the minute. Sweden writes dates as ISO 8601 does. */
+export function formatTime(at: number | Date): string {
+  return new Date(at).toLocaleString("sv").slice(0, 16);
 }

@@ -10,7 +10,7 @@ import { absolutePath } from "../node/data-root.ts";
 import { onDisk } from "../node/disk-error.ts";
 import { defaultMailboxFolder, embeddedMailbox, reportToOperator } from "../serve/mailbox.ts";
 import { listenFailure } from "../serve/port.ts";
-import { portFrom, stopRequested, webAddress } from "./serving.ts";
+import { portFrom, stopRequested, webAddress, withListenOptions } from "./serving.ts";
 
 /** JetStream's own limit. */
 const MAX_REPLICAS = 5;
@@ -33,9 +33,7 @@ interface Flags {
 export function define(command: Command): void {
   const { connections, spaceBytes, totalBytes, retentionMs } = DEFAULT_LIMITS;
   const nats = new Option("--nats <url...>", "share rooms and the mailbox through NATS");
-  command
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .option("--port <number>", "the port (default: $PORT, or 7364)")
+  withListenOptions(command)
     .option("--origin <url...>", "the only sites whose pages may connect (default: any)")
     .option("--trust-proxy", "take clients' addresses from the proxy's X-Forwarded-For")
     .option("--data <dir>", "the mailbox's folder (default: .floe/relay in the data root)")

@@ -5,7 +5,7 @@ import { shareRoot } from "../node/resident/share.ts";
 import { startApi } from "../serve/api/server.ts";
 import { isLoopbackHost } from "../serve/guard.ts";
 import { withRootOption } from "./options.ts";
-import { portFrom, stopRequested, webAddress } from "./serving.ts";
+import { portFrom, stopRequested, webAddress, withListenOptions } from "./serving.ts";
 import { wordsFor } from "./words/index.ts";
 
 interface Flags {
@@ -16,9 +16,7 @@ interface Flags {
 }
 
 export function define(command: Command): void {
-  withRootOption(command)
-    .option("--host <address>", "the address to listen on", "127.0.0.1")
-    .option("--port <number>", "the port (default: $PORT, or 7364)")
+  withListenOptions(withRootOption(command))
     .option("--public-url <url>", "the address at which a proxy or tunnel shows this server")
     .addHelpText(
       "after",
@@ -33,8 +31,6 @@ async function serve({ host, ...flags }: Flags): Promise<void> {
   if (publicUrl && publicUrl !== new URL(publicUrl).origin) {
     throw new FloeError("bad_input", "--public-url must have no path.");
   }
-  // Node would take it for every address.
-  if (!host.trim()) throw new FloeError("bad_input", "--host is empty. Name an address.");
   const root = dataRoot(flags.root);
   const { server: words } = await wordsFor(root);
   const password = process.env.FLOE_ADMIN_PASSWORD || undefined;

@@ -1,10 +1,19 @@
 // What the commands that keep running share.
-import { fileURLToPath } from "node:url";
+import type { Command } from "commander";
 import { FloeError } from "../../worker/protocol/failure.ts";
-import { parsePort } from "../serve/port.ts";
+import { DEFAULT_PORT, parsePort } from "../serve/port.ts";
 
-/** This file runs from dist-node/, beside the built site. */
-export const SITE_DIR = fileURLToPath(new URL(/* @vite-ignore */ "../dist", import.meta.url));
+export function withListenOptions(command: Command): Command {
+  return command
+    .option("--host <address>", "the address to listen on", parseHost, "127.0.0.1")
+    .option("--port <number>", `the port (default: $PORT, or ${DEFAULT_PORT})`);
+}
+
+/** Node would take an empty one, as an unset variable leaves it, for every address. */
+function parseHost(host: string): string {
+  if (host.trim()) return host;
+  throw new FloeError("bad_input", "--host is empty. Name an address.");
+}
 
 export function portFrom(flag?: string): number {
   if (flag === undefined) return parsePort(process.env.PORT);

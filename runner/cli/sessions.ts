@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { FloeError } from "../../worker/protocol/failure.ts";
 import type { ModelRef } from "../../worker/protocol/model.ts";
 import { isConversation, type SessionSummary } from "../../worker/protocol/summary.ts";
 import type { Spending } from "../../worker/protocol/usage.ts";
@@ -6,7 +7,15 @@ import { dataRoot } from "../node/data-root.ts";
 import { lockedNames } from "../node/lock.ts";
 import { readCatalogue } from "../node/traces/catalogue.ts";
 import { parseCount, type PlaceFlags, withRootOption } from "./options.ts";
-import { formatCost, formatCount, print, printJson, printTable, remark } from "./print.ts";
+import {
+  formatCost,
+  formatCount,
+  formatTime,
+  print,
+  printJson,
+  printTable,
+  remark,
+} from "./print.ts";
 import { oneLine } from "./printable.ts";
 import { type Words, wordsFor } from "./words/index.ts";
 
@@ -43,6 +52,14 @@ export function isAt({ projectId, agentId }: PlaceFlags, session: SessionSummary
     session.projectId === (projectId ?? session.projectId) &&
     session.agentId === (agentId ?? session.agentId)
   );
+}
+
+/** The end of an id will do, where it fits only one. */
+export function sessionNamed(sessions: SessionSummary[], asked: string): SessionSummary {
+  const [found, other] = sessions.filter(({ id }) => asked && id.endsWith(asked));
+  if (found && !other) return found;
+  const count = found ? "More than one session has" : "No session has";
+  throw new FloeError("no_session", `${count} the id "${asked}". floe sessions lists them.`);
 }
 
 async function list({ json, limit = json ? 0 : DEFAULT_ROWS, ...place }: Flags): Promise<void> {
@@ -82,8 +99,7 @@ function listingOf(session: SessionSummary, isLocked: boolean): Listing {
 
 function rowOf(listing: Listing, words: Words["sessions"]): string[] {
   const { id, activeAt, state, tokens, cost, title } = listing;
-  // Swedish happens to write dates the ISO way.
-  const time = activeAt.toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+  const time = formatTime(activeAt);
   return [id, time, words.states[state], formatCount(tokens.total), formatCost(cost), title];
 }
 

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import type { SkillSource, SkippedSkill } from "../../worker/protocol/client/skills.ts";
 import { FloeError, unwrap } from "../../worker/protocol/failure.ts";
+import { isAddress } from "../node/import-source.ts";
 import { readSkillSource } from "../node/skill-source.ts";
 import { configAction } from "./config/action.ts";
 import { type PlaceFlags, withAgentOptions } from "./options.ts";
@@ -37,7 +38,7 @@ export function define(command: Command): void {
 }
 
 async function sourceOf(given: string): Promise<SkillSource> {
-  if (/^https?:\/\//i.test(given)) return { url: given };
+  if (isAddress(given)) return { url: given };
   return /^[\w-]+$/.test(given) && !existsSync(given)
     ? { library: [given] }
     : readSkillSource(given);

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { defaultMailboxFolder } from "../serve/mailbox.ts";
+import { DEFAULT_PORT } from "../serve/port.ts";
 import { startServer } from "../serve/server.ts";
-import { portFrom, SITE_DIR, stopRequested, webAddress } from "./serving.ts";
+import { portFrom, stopRequested, webAddress } from "./serving.ts";
 
 export function define(command: Command): void {
   command
-    .option("--port <number>", "the port on 127.0.0.1 (default: $PORT, or 7364)")
+    .option("--port <number>", `the port on 127.0.0.1 (default: $PORT, or ${DEFAULT_PORT})`)
     .option("--public-url <url>", "the HTTPS address at which a tunnel or proxy shows this server")
     .action(async (flags: { port?: string; publicUrl?: string }) => {
       const publicUrl = flags.publicUrl && webAddress(flags.publicUrl, "--public-url");
@@ -16,7 +17,6 @@ export function define(command: Command): void {
       }
       const stopped = stopRequested();
       const server = await startServer({
-        siteDir: SITE_DIR,
         port: portFrom(flags.port),
         publicUrl,
         mailboxFolder: defaultMailboxFolder(),

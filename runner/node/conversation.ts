@@ -8,6 +8,7 @@ import { FloeError, type Result, unwrap } from "../../worker/protocol/failure.ts
 import type { ToolCall } from "../../worker/protocol/messages.ts";
 import type { SessionSummary } from "../../worker/protocol/summary.ts";
 import type { Fragment, TraceRecord } from "../../worker/protocol/trace.ts";
+import { endWork } from "./end-work.ts";
 import { followFamily } from "./family-feed.ts";
 import type { LocalEngine } from "./engine.ts";
 
@@ -153,15 +154,7 @@ export class Conversation {
   /** Stops the task, ends the background jobs, and lets another process have the session. */
   async close(): Promise<void> {
     this.#closing.abort();
-    const { client } = this.engine;
-    const sessionId = this.id;
-    await client.submit("session.stop", { sessionId });
-    const jobs = this.summary.jobs ?? [];
-    await Promise.all(
-      jobs.map(({ id }) => client.submit("process.stop", { sessionId, processId: id })),
-    );
-    // This one waits until the ends of the jobs are stored.
-    await client.submit("session.stop", { sessionId });
+    await endWork(this.engine.client, this.id);
     await this.engine.close();
   }
 

@@ -1,10 +1,10 @@
-import { HEADLESS_FEATURES, startEngine, type TraceStore } from "../../worker/index.ts";
+import { HEADLESS_FEATURES, startEngine } from "../../worker/index.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../worker/protocol/summary.ts";
 import { dataRoot } from "./data-root.ts";
 import { type MachineOptions, namingRealFiles, openMachine, type Place } from "./machine.ts";
-import { DiskTraceStore } from "./traces/store.ts";
+import { type ClosableStore, DiskTraceStore } from "./traces/store.ts";
 
 export { type Parts, type Place, realWorkspace } from "./machine.ts";
 
@@ -30,7 +30,7 @@ export function placeOf(asked: Partial<Place>): Place {
 export async function startLocalEngine(
   place: Place,
   options: MachineOptions = {},
-  store: TraceStore & { close(): void } = new DiskTraceStore(place.root),
+  store: ClosableStore = new DiskTraceStore(place.root),
 ): Promise<LocalEngine> {
   const machine = await openMachine(place, options);
   const client = await startEngine({
@@ -46,4 +46,19 @@ export async function startLocalEngine(
       await machine.endCommands();
     },
   };
+}
+
+/** An engine for one piece of work. */
+export async function withLocalEngine<Value>(
+  place: Place,
+  work: (client: Client) => Promise<Value>,
+  options?: MachineOptions,
+  store?: ClosableStore,
+): Promise<Value> {
+  const engine = await startLocalEngine(place, options, store);
+  try {
+    return await work(engine.client);
+  } finally {
+    await engine.close();
+  }
 }

@@ -17,6 +17,10 @@ interface Found {
   mode: number;
 }
 
+export function isAddress(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
 /** Reads files, folders and addresses. Too much is refused before any file is read. */
 export async function readForImport(
   given: string[],
@@ -42,7 +46,6 @@ export async function readForImport(
     } else skipped.push({ where: path, reason: "It is a link or a device, not a file." });
   }
 
-  const isAddress = (one: string): boolean => /^https?:\/\//i.test(one);
   const names = new Map<string, number>();
   for (const real of new Set(given.filter((one) => !isAddress(one)).map(absolutePath))) {
     const name = basename(real) || "root";

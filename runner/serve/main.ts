@@ -1,18 +1,10 @@
-import { fileURLToPath } from "node:url";
 import { defaultMailboxFolder } from "./mailbox.ts";
 import { parsePort } from "./port.ts";
 import { startServer } from "./server.ts";
 
-/** This file runs from dist-node/, beside the built site. */
-const SITE_DIR = fileURLToPath(new URL("../dist", import.meta.url));
-
 try {
   const port = parsePort(process.env.PORT);
-  const server = await startServer({
-    siteDir: SITE_DIR,
-    port,
-    mailboxFolder: defaultMailboxFolder(),
-  });
+  const server = await startServer({ port, mailboxFolder: defaultMailboxFolder() });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void server.close());
   console.log(`Floe is running at ${server.url}/ (Ctrl+C stops it)`);
 } catch (error) {

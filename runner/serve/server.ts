@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { getRequestListener } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { HEALTH_PATH, Relay } from "../../relay/server/relay.ts";
@@ -12,9 +13,11 @@ import { listenFailure } from "./port.ts";
 import { siteRoutes } from "./site.ts";
 
 const HOST = "127.0.0.1";
+/** This file runs from dist-node/, beside the built site. */
+const SITE_DIR = fileURLToPath(new URL(/* @vite-ignore */ "../dist", import.meta.url));
 
 export interface ServerOptions {
-  siteDir: string;
+  siteDir?: string;
   /** 0 takes any free port. */
   port: number;
   /** The origin at which a tunnel or proxy shows this server. */
@@ -35,17 +38,17 @@ export interface RunningServer {
 
 /** Serves the built app and a relay on loopback. A rejection is worded for whoever started it. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  if (!existsSync(join(options.siteDir, "index.html"))) {
-    throw new Error(`There is no built app in ${options.siteDir}. Run "npm run build" first.`);
+  const { siteDir = SITE_DIR, publicUrl, mailboxFolder } = options;
+  if (!existsSync(join(siteDir, "index.html"))) {
+    throw new Error(`There is no built app in ${siteDir}. Run "npm run build" first.`);
   }
-  const { publicUrl, mailboxFolder } = options;
   const guard = new Guard(publicUrl, options.appUrl);
   const mailbox = mailboxFolder ? embeddedMailbox(mailboxFolder) : undefined;
   const relay = new Relay({ ...mailbox, allows: guard.allowsSocket });
   const app = new Hono()
     .use(requireKnownHost(guard))
     .get(HEALTH_PATH, (context) => context.json({ ...relay.health, publicUrl }))
-    .route("/", siteRoutes(options.siteDir));
+    .route("/", siteRoutes(siteDir));
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   server.on("upgrade", relay.upgrade);

@@ -4,6 +4,7 @@ import {
   parseCount,
   parsePrice,
   type PlaceFlags,
+  repeated,
   withAgentOptions,
   withProjectOptions,
 } from "../options.ts";
@@ -19,10 +20,7 @@ export function define(command: Command): void {
   withRunOptions(command.command("run"))
     .description("run every case, and add the scores to the scoreboard")
     .argument("<id>", "the benchmark")
-    .option("--case <name>", "only this case; may be repeated", (name, names?: string[]) => [
-      ...(names ?? []),
-      name,
-    ])
+    .option("--case <name>", "only this case; may be repeated", repeated)
     .option("--runs <count>", "runs of each case (default: the benchmark's)", parseCount)
     .option("--snapshot <name>", "test a snapshot, such as v2, in place of the agent")
     .option("--judge <model>", "the judge, as ID or PROVIDER/ID (default: the default model)")

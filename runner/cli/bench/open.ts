@@ -4,10 +4,10 @@ import type { BenchmarkView } from "../../../worker/protocol/client/benchmarks.t
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { unwrap } from "../../../worker/protocol/failure.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
-import { placeOf, startLocalEngine } from "../../node/engine.ts";
+import { placeOf, withLocalEngine } from "../../node/engine.ts";
 import { fullName, onlyFitting } from "../../node/find-model.ts";
 import type { PlaceFlags } from "../options.ts";
-import { formatCost, remark } from "../print.ts";
+import { formatCost, formatSeconds, remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
 import { abortOnSignals } from "../signals.ts";
 import { type Words, wordsFor } from "../words/index.ts";
@@ -21,12 +21,9 @@ export async function withBench(
   work: (client: Client, words: Wording) => Promise<void>,
 ): Promise<void> {
   const place = placeOf(flags);
-  const engine = await startLocalEngine(place, { confine: flags.confine, agentsAreFrozen: true });
-  try {
-    await work(engine.client, (await wordsFor(place.root)).bench);
-  } finally {
-    await engine.close();
-  }
+  const { bench: words } = await wordsFor(place.root);
+  const options = { confine: flags.confine, agentsAreFrozen: true };
+  await withLocalEngine(place, (client) => work(client, words), options);
 }
 
 /** Waits for the work that `start` begins, and stops it on a signal. */
@@ -66,5 +63,5 @@ export function formatScore(score: number): string {
 
 export function formatMeasure(measure: keyof Measures, value: number | null): string {
   if (measure === "cost" || value === null) return formatCost(value);
-  return measure === "score" ? formatScore(value) : `${(value / 1000).toFixed(1)} s`;
+  return measure === "score" ? formatScore(value) : formatSeconds(value);
 }

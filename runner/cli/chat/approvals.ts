@@ -1,19 +1,16 @@
 import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { spelledOut } from "../printable.ts";
-import { UNATTENDED, verdictOf } from "../run/approval.ts";
-import { describeCall, subagentLabel } from "../run/describe.ts";
+import { callInFull, rulesInFull, UNATTENDED, verdictOf } from "../run/approval.ts";
+import { diffLines } from "../run/describe.ts";
+import { hang, paint } from "../text.ts";
 import type { Chat } from "./chat.ts";
 import type { Step } from "./follow.ts";
-import { hang, paint } from "./terminal/text.ts";
 
 /** In a script, only such a line is an answer. */
 const ANSWER = /^(y(es)?|a(lways)?|no?(:.*)?)$/i;
 
 export function paintDiff(diff: string): string[] {
-  if (diff === "") return [];
-  return spelledOut(diff.replace(/\n$/, ""))
-    .split("\n")
-    .map((line) => paint(line, line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim"));
+  return diffLines(spelledOut(diff), paint);
 }
 
 /** Asks about one call at a time, and withdraws a question that was answered elsewhere. */
@@ -74,18 +71,13 @@ export class Approvals {
     );
   }
 
-  /** All of the call is shown, with nothing that could hide a part of it. */
   #describe({ sessionId, item }: Step): string[] {
     const { run: words } = this.chat.words;
     const { change, outside, offer = [] } = item;
-    const { subject, otherArguments } = describeCall(item);
-    const asker = sessionId !== this.chat.sessionId && subagentLabel(sessionId);
-    const call = [asker, item.name, subject, change ? "" : otherArguments]
-      .filter(Boolean)
-      .join(" ");
-    const rules = offer.map(({ kind, pattern }) => `${kind} ${spelledOut(pattern)}`).join(", ");
+    const subagentId = sessionId === this.chat.sessionId ? undefined : sessionId;
+    const rules = rulesInFull(offer);
     return [
-      ...paint(spelledOut(call), "yellow").split("\n"),
+      ...paint(callInFull(item, change, subagentId), "yellow").split("\n"),
       ...(outside ? [paint(words.outside(spelledOut(outside)), "yellow")] : []),
       ...hang("  ", paintDiff(change?.diff ?? "")),
       ...(change?.truncated ? ["  …"] : []),

@@ -7,13 +7,13 @@ import type { Place } from "../../node/engine.ts";
 import { workspaceOf } from "../../node/open-conversation.ts";
 import { forAgent } from "../../node/resident/attach.ts";
 import { submitAsCaller } from "../../node/resident/callers.ts";
+import type { Paint } from "../text.ts";
 import type { Words } from "../words/index.ts";
 import { Approvals } from "./approvals.ts";
 import type { ChatEngine } from "./engine.ts";
 import { Errand } from "./errand.ts";
 import { Following } from "./follow.ts";
 import type { Terminal } from "./terminal/terminal.ts";
-import type { Paint } from "./terminal/text.ts";
 import { note } from "./view/items.ts";
 import { Timeline } from "./view/timeline.ts";
 

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { housekeepingPath } from "../../node/data-root.ts";
+import { endWork } from "../../node/end-work.ts";
 import { placeOf } from "../../node/engine.ts";
 import {
   existingFolder,
@@ -14,6 +15,7 @@ import { oneLine } from "../printable.ts";
 import { readGoal } from "../run/goal.ts";
 import { findSettled, type SessionFlags, withSessionOptions } from "../run/open.ts";
 import { abortOnSignals } from "../signals.ts";
+import { paint } from "../text.ts";
 import { wordsFor } from "../words/index.ts";
 import { Chat } from "./chat.ts";
 import { conversationsOf, isNamed } from "./commands/sessions.ts";
@@ -25,7 +27,6 @@ import { History } from "./terminal/history.ts";
 import { InteractiveTerminal } from "./terminal/interactive.ts";
 import { PipedTerminal } from "./terminal/piped.ts";
 import type { Owner } from "./terminal/terminal.ts";
-import { paint } from "./terminal/text.ts";
 import { activityOf, SPIN_MS, statusOf } from "./view/status.ts";
 
 type Flags = SessionFlags & { message?: string; session?: string; goal?: string | true };
@@ -169,13 +170,7 @@ async function takeLeave(chat: Chat): Promise<void> {
   const { client, summary, engine, terminal } = chat;
   if (!summary) return;
   const sessionId = summary.id;
-  if (!engine.isAttached) {
-    await client.submit("session.stop", { sessionId });
-    for (const { id } of summary.jobs ?? []) {
-      await client.submit("process.stop", { sessionId, processId: id });
-    }
-    await client.submit("session.stop", { sessionId });
-  }
+  if (!engine.isAttached) await endWork(client, sessionId);
   if (!terminal.isInteractive) return;
   const words = chat.words.chat;
   const goesOn = engine.isAttached && summary.task ? `${words.goesOn}\n` : "";

@@ -1,6 +1,6 @@
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { ensureDataRoot } from "../../node/data-root.ts";
-import { placeOf, startLocalEngine } from "../../node/engine.ts";
+import { placeOf, withLocalEngine } from "../../node/engine.ts";
 import { takeLock } from "../../node/lock.ts";
 import type { PlaceFlags } from "../options.ts";
 import { type Words, wordsFor } from "../words/index.ts";
@@ -17,8 +17,8 @@ export function configAction<Flags extends PlaceFlags>(
     await ensureDataRoot(place.root);
     const lock = await takeLock(place.root, "The configuration", LOCK_TRIES);
     try {
-      const { client } = await startLocalEngine(place);
-      await work(flags, client, await wordsFor(place.root));
+      const words = await wordsFor(place.root);
+      await withLocalEngine(place, (client) => work(flags, client, words));
     } finally {
       lock.release();
     }

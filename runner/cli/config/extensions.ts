@@ -1,11 +1,11 @@
-// What `floe config mcp` and `floe config hooks` share.
+// What the commands on an agent's MCP servers, hooks, tools and files share.
 import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { type AgentRef, decodeText } from "../../../worker/index.ts";
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import { onDisk } from "../../node/disk-error.ts";
-import { placeOf, startLocalEngine } from "../../node/engine.ts";
+import { placeOf, withLocalEngine } from "../../node/engine.ts";
 import { readPipedText } from "../input.ts";
 import type { PlaceFlags } from "../options.ts";
 import { print } from "../print.ts";
@@ -32,9 +32,8 @@ export async function withEngine(
   work: (setting: Setting) => Promise<void>,
 ): Promise<void> {
   const place = placeOf(flags);
-  const engine = await startLocalEngine(place);
   const { extensions: words } = await wordsFor(place.root);
-  await work({ client: engine.client, agent: agentOf(flags), words }).finally(() => engine.close());
+  await withLocalEngine(place, (client) => work({ client, agent: agentOf(flags), words }));
 }
 
 /** `-` is stdin. */
@@ -56,11 +55,14 @@ export async function approveEach(
   if (waiting.length === 0) print(words.nothingWaits);
   for (const one of waiting) {
     print(spelledOut(one.shown));
-    if (!yes && !hasKeyboard()) throw new FloeError("bad_input", words.nobodyToAsk);
-    if (!yes) process.stderr.write(words.question);
-    if (!yes && !/^\s*y(es)?\s*$/i.test((await readTypedLine(new AbortController().signal)) ?? ""))
-      continue;
+    if (!yes && !(await agrees(words))) continue;
     await one.approve();
     print(words.approved);
   }
+}
+
+async function agrees(words: Setting["words"]): Promise<boolean> {
+  if (!hasKeyboard()) throw new FloeError("bad_input", words.nobodyToAsk);
+  process.stderr.write(words.question);
+  return /^\s*y(es)?\s*$/i.test((await readTypedLine()) ?? "");
 }

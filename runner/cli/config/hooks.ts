@@ -55,15 +55,13 @@ export function defineHooks(command: Command): void {
 async function list({ client, agent, words }: Setting): Promise<void> {
   const { hooks, problems } = unwrap(await client.query("hooks.list", { agent }));
   for (const problem of problems) remark(oneLine(problem), "yellow");
-  const rows = hooks.map(({ hook, isApproved }, index) =>
-    [
-      `${index + 1}`,
-      hook.event,
-      hook.matcher || "*",
-      hook.command,
-      isApproved ? "" : words.waits,
-    ].map(oneLine),
-  );
+  const rows = hooks.map(({ hook, isApproved }, index) => [
+    `${index + 1}`,
+    hook.event,
+    hook.matcher || "*",
+    hook.command,
+    isApproved ? "" : words.waits,
+  ]);
   if (rows.length === 0) print(words.noHooks);
   else printTable(words.hookColumns, rows);
   if (hooks.some(({ isApproved }) => !isApproved)) remark(words.toApprove("hooks"));

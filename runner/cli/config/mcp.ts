@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import { isAddress } from "../../node/import-source.ts";
 import { type PlaceFlags, withAgentOptions } from "../options.ts";
 import { print, printTable, remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
@@ -23,7 +24,7 @@ export function defineMcp(command: Command): void {
     .description("add a server by its URL, or those of an mcp.json")
     .argument("<source>", "a URL, a file, or - for stdin")
     .action(async (source: string, flags: PlaceFlags) => {
-      const given = /^https?:\/\//i.test(source) ? { text: source } : await readSource(source);
+      const given = isAddress(source) ? { text: source } : await readSource(source);
       await configAction(async (_flags, client, { extensions: words }) => {
         const names = unwrap(await client.submit("mcp.add", { agent: agentOf(flags), ...given }));
         print(words.added(oneLine(names.join(", "))));
@@ -55,9 +56,11 @@ export function defineMcp(command: Command): void {
 async function list({ client, agent, words }: Setting): Promise<void> {
   const { servers, problems } = unwrap(await client.query("mcp.list", { agent }));
   for (const problem of problems) remark(oneLine(problem), "yellow");
-  const rows = servers.map(({ name, address, state, detail = "" }) =>
-    [name, address, state === "off" ? words.off : detail].map(oneLine),
-  );
+  const rows = servers.map(({ name, address, state, detail = "" }) => [
+    name,
+    address,
+    state === "off" ? words.off : detail,
+  ]);
   if (rows.length === 0) print(words.noServers);
   else printTable(words.serverColumns, rows);
   if (servers.some(({ state }) => state === "needs_approval")) remark(words.toApprove("mcp"));
@@ -68,9 +71,10 @@ async function test(name: string, { client, agent, words }: Setting): Promise<vo
     await client.submit("mcp.test", { agent, name, workspace: process.cwd() }),
   );
   if (!tools) throw new FloeError("mcp_failed", `${name}: ${detail}`);
-  const rows = tools.map((tool) =>
-    [tool.name, tool.problem ?? (tool.isReadOnly ? words.readOnly : "")].map(oneLine),
-  );
+  const rows = tools.map((tool) => [
+    tool.name,
+    tool.problem ?? (tool.isReadOnly ? words.readOnly : ""),
+  ]);
   printTable(words.toolColumns, rows);
 }
 

@@ -3,7 +3,6 @@ import type { ExtensionView } from "../../../worker/protocol/client/extensions.t
 import { unwrap } from "../../../worker/protocol/failure.ts";
 import { type PlaceFlags, withAgentOptions } from "../options.ts";
 import { print, printTable, remark } from "../print.ts";
-import { oneLine } from "../printable.ts";
 import {
   approveEach,
   type ApproveFlags,
@@ -29,8 +28,8 @@ function isWaiting({ state }: ExtensionView): boolean {
 async function list({ client, words }: Setting): Promise<void> {
   const all = unwrap(await client.query("extension.list", {}));
   const rows = all.map((one) => [
-    oneLine(one.kind === "command" ? `/${one.name}` : one.name),
-    oneLine(isWaiting(one) ? words.waits : (one.problem ?? one.description)),
+    one.kind === "command" ? `/${one.name}` : one.name,
+    isWaiting(one) ? words.waits : (one.problem ?? one.description),
   ]);
   if (rows.length === 0) print(words.noTools);
   else printTable(words.toolColumns, rows);

@@ -4,6 +4,7 @@ import { toFailure } from "../../../worker/protocol/failure.ts";
 import { dataRoot } from "../../node/data-root.ts";
 import { shareRoot } from "../../node/resident/share.ts";
 import { type Runner, type RunnerOptions, startRunner } from "../../pair/runner.ts";
+import { withRootOption } from "../options.ts";
 import { oneLine } from "../printable.ts";
 import { stopRequested } from "../serving.ts";
 import { describeInvitation } from "./invitation.ts";
@@ -24,13 +25,12 @@ const UNCONFINED =
 const CONFINED = "File access and commands stay inside. Commands can still use the network.";
 
 export function define(command: Command): void {
-  command
+  withRootOption(command)
     .argument("[dir...]", "the folders to share (default: this one)")
     .option("--relay <url>", "the relay to use (default: a local one, started if need be)")
     .option("--app <url>", "where the app is hosted (default: the relay's origin)")
     .option("--confine", "keep commands inside the shared folders (Linux, with bubblewrap)")
     .option("-y, --yes", "give the first device every right, without asking")
-    .option("--root <dir>", "the data root (default: $FLOE_HOME, or ~/.floe/data)")
     .action(async (folders: string[], flags: Flags) => {
       const route = await findRoute(flags);
       try {

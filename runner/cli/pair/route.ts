@@ -6,7 +6,7 @@ import { FloeError, toFailure } from "../../../worker/protocol/failure.ts";
 import { isLoopbackHost } from "../../serve/guard.ts";
 import { defaultMailboxFolder } from "../../serve/mailbox.ts";
 import { type RunningServer, startServer } from "../../serve/server.ts";
-import { portFrom, SITE_DIR, webAddress } from "../serving.ts";
+import { portFrom, webAddress } from "../serving.ts";
 
 const PROBE_MS = 3000;
 const healthSchema = z.object({
@@ -37,9 +37,7 @@ export async function findRoute(flags: {
   const port = portFrom();
   const running = port === 0 ? undefined : await probe(`http://127.0.0.1:${port}`);
   const mailboxFolder = defaultMailboxFolder(flags.root);
-  const server = running
-    ? undefined
-    : await startServer({ siteDir: SITE_DIR, port, appUrl: app, mailboxFolder });
+  const server = running ? undefined : await startServer({ port, appUrl: app, mailboxFolder });
   const local = `http://127.0.0.1:${server?.port ?? port}`;
   const shown = running?.publicUrl ?? local;
   return { dialled: relayAddress(local), relay: relayAddress(shown), app: app ?? shown, server };

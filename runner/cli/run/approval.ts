@@ -1,4 +1,5 @@
 import type { ApprovalRule } from "../../../worker/protocol/approval-rules.ts";
+import type { FileChange, ToolCall } from "../../../worker/protocol/messages.ts";
 import type { TaskOptions, Verdict } from "../../node/conversation.ts";
 import { remark, styled } from "../print.ts";
 import { spelledOut } from "../printable.ts";
@@ -11,18 +12,15 @@ export const UNATTENDED = "This run is unattended, so nobody can approve it. Do 
 /** Shows all of a call, and takes any other answer than those offered as the reason for a refusal. */
 export function askOnTerminal(words: Words["run"], signal: AbortSignal): TaskOptions["ask"] {
   return async ({ payload: call, origin }, { change, outside, offer = [] }) => {
-    const { subject, otherArguments } = describeCall(call);
-    const asker = origin && subagentLabel(origin[0]);
-    const shown = [asker, call.name, subject, change ? "" : otherArguments].filter(Boolean);
-    remark(`? ${spelledOut(shown.join(" "))}`, "yellow");
+    remark(`? ${callInFull(call, change, origin?.[0])}`, "yellow");
     if (outside) remark(`  ${words.outside(spelledOut(outside))}`, "yellow");
     if (!hasKeyboard()) {
       remark(`  ${words.nobodyToAsk}`, "yellow");
       return { decision: "deny", reason: UNATTENDED };
     }
-    for (const line of diffLines(spelledOut(change?.diff ?? ""))) remark(`  ${line}`);
+    for (const line of diffLines(spelledOut(change?.diff ?? ""), styled)) remark(`  ${line}`);
     if (change?.truncated) remark("  …", "dim");
-    const rules = offer.map(({ kind, pattern }) => `${kind} ${spelledOut(pattern)}`).join(", ");
+    const rules = rulesInFull(offer);
     if (rules) remark(`  ${words.always(rules)}`, "dim");
     process.stderr.write(styled(`  ${words.question(rules ? "y/a/N" : "y/N")}`, "bold"));
 
@@ -30,6 +28,23 @@ export function askOnTerminal(words: Words["run"], signal: AbortSignal): TaskOpt
     if (answer === undefined) remark("");
     return verdictOf(answer ?? "", offer);
   };
+}
+
+/** With nothing that could hide a part of it. A `change` is shown apart, in place of the arguments. */
+export function callInFull(
+  call: Pick<ToolCall, "name" | "arguments">,
+  change?: FileChange,
+  subagentId?: string,
+): string {
+  const { subject, otherArguments } = describeCall(call);
+  const asker = subagentId && subagentLabel(subagentId);
+  return spelledOut(
+    [asker, call.name, subject, !change && otherArguments].filter(Boolean).join(" "),
+  );
+}
+
+export function rulesInFull(offer: ApprovalRule[]): string {
+  return offer.map(({ kind, pattern }) => `${kind} ${spelledOut(pattern)}`).join(", ");
 }
 
 export function verdictOf(answer: string, offer: ApprovalRule[]): Verdict {

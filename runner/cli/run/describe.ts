@@ -1,5 +1,5 @@
 import type { ToolCall } from "../../../worker/protocol/messages.ts";
-import { styled } from "../print.ts";
+import type { Style } from "../print.ts";
 
 /** The argument that says most about a call, whichever tool it is for. */
 const SUBJECTS = ["cmd", "file_path", "url", "query", "source", "prompt"];
@@ -33,12 +33,11 @@ function parseFields(json: string): Record<string, unknown> | undefined {
   }
 }
 
-export function diffLines(diff: string): string[] {
+/** `colour` suits the stream that the lines go to. */
+export function diffLines(diff: string, colour: (line: string, style: Style) => string): string[] {
   if (diff === "") return [];
   return diff
     .replace(/\n$/, "")
     .split("\n")
-    .map((line) =>
-      styled(line, line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : "dim"),
-    );
+    .map((line) => colour(line, line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim"));
 }

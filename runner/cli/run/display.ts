@@ -115,7 +115,7 @@ export class Display {
     if (step?.call.name === "read_file" && !failed) return;
 
     const lines = change
-      ? diffLines(printable(change.diff)).map((line) => `  ${line}`)
+      ? diffLines(printable(change.diff), styled).map((line) => `  ${line}`)
       : output
           .replace(/\n$/, "")
           .split("\n")

@@ -5,7 +5,8 @@ import type { Prompt } from "../../node/conversation.ts";
 import { dataRoot } from "../../node/data-root.ts";
 import { EXIT } from "../exit.ts";
 import { addDocuments } from "../knowledge.ts";
-import { formatCost, formatCount, printJson, remark } from "../print.ts";
+import { repeated } from "../options.ts";
+import { formatCost, formatCount, formatSeconds, printJson, remark } from "../print.ts";
 import { abortOnSignals } from "../signals.ts";
 import { type Words, wordsFor } from "../words/index.ts";
 import { askOnTerminal } from "./approval.ts";
@@ -28,7 +29,7 @@ export function define(command: Command): void {
     .option(
       "--embed <file>",
       "first add a file to the agent's knowledge; may be repeated",
-      (file, files?: string[]) => [...(files ?? []), file],
+      repeated,
     )
     .option("--json", "print the trace's records, one on each line");
   withSessionOptions(command, "a new session allows all").action(run);
@@ -72,12 +73,7 @@ function goalOf(objective: string | undefined, budget?: number): Prompt {
 function conclude(end: TaskEnd, sessionId: string, words: Words["run"]): void {
   const { outcome, cap, error, spending, duration_ms } = end;
   const tokens = words.tokens(formatCount(spending.tokens.total));
-  const facts = [
-    sessionId,
-    tokens,
-    formatCost(spending.cost),
-    `${(duration_ms / 1000).toFixed(1)} s`,
-  ];
+  const facts = [sessionId, tokens, formatCost(spending.cost), formatSeconds(duration_ms)];
   remark(facts.filter(Boolean).join(" · "), "dim");
 
   if (error) throw new FloeError(error.code, error.message);

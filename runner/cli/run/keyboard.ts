@@ -8,7 +8,7 @@ export function hasKeyboard(): boolean {
 }
 
 /** One typed line, or nothing at Ctrl-D, on `signal` or without a terminal. */
-export async function readTypedLine(signal: AbortSignal): Promise<string | undefined> {
+export async function readTypedLine(signal?: AbortSignal): Promise<string | undefined> {
   const input = process.stdin.isTTY ? process.stdin : openTerminal();
   if (!input) return undefined;
   // The terminal itself edits the line, so Ctrl-C stays a signal.

@@ -23,7 +23,7 @@ import { readCatalogue } from "../../node/traces/catalogue.ts";
 import { type PlaceFlags, withAgentOptions } from "../options.ts";
 import { remark } from "../print.ts";
 import { oneLine } from "../printable.ts";
-import { isAt } from "../sessions.ts";
+import { isAt, sessionNamed } from "../sessions.ts";
 import type { Words } from "../words/index.ts";
 
 export interface SessionFlags extends PlaceFlags {
@@ -109,7 +109,6 @@ export async function findSettled(
   return found.hasForeignPrompt && workspace ? settleSession(root, found.id, workspace) : found;
 }
 
-/** The end of an id will do, where it fits only one. */
 async function findSession(
   root: string,
   place: PlaceFlags,
@@ -124,10 +123,7 @@ async function findSession(
     if (last) return last;
     throw new FloeError("no_session", `There is no session to resume in ${root}.`);
   }
-  const [found, ...others] = here.filter(({ id }) => id.endsWith(asked));
-  if (found && asked && others.length === 0) return found;
-  const problem = problems.find((one) => one.includes(`${asked} cannot be read`));
+  const problem = asked && problems.find((one) => one.includes(`${asked} cannot be read`));
   if (problem) throw new FloeError("bad_trace", problem);
-  const count = found ? "More than one session has" : "No session has";
-  throw new FloeError("no_session", `${count} the id "${asked}". floe sessions lists them.`);
+  return sessionNamed(here, asked);
 }

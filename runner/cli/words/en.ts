@@ -187,6 +187,12 @@ export const en = {
     nobodyToAsk: "There is no terminal to ask on. Pass --yes to approve.",
     approved: "Approved.",
   },
+  devices: {
+    columns: ["ID", "NAME", "RIGHTS", "LAST SEEN"],
+    none: 'No device is paired. Run "floe pair" to pair one.',
+    renamed: (name: string) => `Renamed "${name}".`,
+    revoked: (name: string) => `Revoked "${name}".`,
+  },
   server: {
     running: (url: string) => `The API is running at ${url}/api (Ctrl+C stops it)`,
     password: (password: string) =>

@@ -184,6 +184,12 @@ export const zh: Words = {
     nobodyToAsk: "没有可供询问的终端。加上 --yes 即可批准。",
     approved: "已批准。",
   },
+  devices: {
+    columns: ["ID", "名称", "权限", "上次在线"],
+    none: "还没有配对的设备。配对设备：floe pair",
+    renamed: (name) => `已重命名“${name}”。`,
+    revoked: (name) => `已吊销“${name}”。`,
+  },
   server: {
     running: (url) => `API 正在 ${url}/api 运行（按 Ctrl+C 停止）`,
     password: (password) => `请用 admin 和此密码登录（仅显示一次）：${password}`,

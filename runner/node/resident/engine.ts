@@ -10,6 +10,7 @@ import {
   titles,
 } from "../../../worker/index.ts";
 import { unwrap } from "../../../worker/protocol/failure.ts";
+import { endWork } from "../end-work.ts";
 import { namingRealFiles, openMachine, type Parts, type Place, realWorkspace } from "../machine.ts";
 import { SharedTraceStore } from "../traces/shared.ts";
 import { type Attend, Callers, inUse, type Visit } from "./callers.ts";
@@ -69,15 +70,6 @@ export async function startResident(
   const follower = new Follower(root, store, sessions, engine);
   const client = namingRealFiles(follower.client, root);
 
-  async function endWork(sessionId: string): Promise<void> {
-    await engine.submit("session.stop", { sessionId });
-    for (const { id } of sessions.find(sessionId)?.journal.summary.jobs ?? []) {
-      await engine.submit("process.stop", { sessionId, processId: id });
-    }
-    await machine.endCommands(({ scratchpad }) => basename(scratchpad) === sessionId);
-    await engine.submit("session.stop", { sessionId });
-  }
-
   const attend: Attend = async (sessionId, owns) => {
     const release = await follower.hold(sessionId);
     const { journal, isWorking } = sessions.get(sessionId);
@@ -91,7 +83,9 @@ export async function startResident(
     return {
       workspace: realWorkspace({ ...journal.summary, root }, journal.summary.workspace),
       async leave() {
-        if (owns && !closing.signal.aborted) await endWork(sessionId);
+        const endStrays = (): Promise<void> =>
+          machine.endCommands(({ scratchpad }) => basename(scratchpad) === sessionId);
+        if (owns && !closing.signal.aborted) await endWork(engine, sessionId, endStrays);
         release(true);
       },
     };

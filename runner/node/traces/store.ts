@@ -9,6 +9,8 @@ import { forgetSummary } from "./catalogue.ts";
 import { findTraces, findUnfinished, tracesFolder } from "./segments.ts";
 import { DiskTrace } from "./trace.ts";
 
+export type ClosableStore = TraceStore & { close(): void };
+
 interface Claim {
   lock: Lock;
   trace: DiskTrace;

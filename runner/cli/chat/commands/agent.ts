@@ -8,9 +8,10 @@ import type { Skill } from "../../../../worker/protocol/client/skills.ts";
 import { agentStateDirectory, decodeText } from "../../../../worker/index.ts";
 import { createDiskFiles } from "../../../node/files.ts";
 import { openInEditor } from "../../editor.ts";
+import { formatTime } from "../../print.ts";
 import type { Chat } from "../chat.ts";
 import { renderMarkdown } from "../view/markdown.ts";
-import { type ChatCommand, showRows, timeOf, withUsage } from "./command.ts";
+import { type ChatCommand, showRows, withUsage } from "./command.ts";
 import { requireLeavable } from "./sessions.ts";
 
 async function skillsOf({ client, sessionId, workspace }: Chat): Promise<Skill[]> {
@@ -94,7 +95,7 @@ const plans: ChatCommand = {
       const all = await plansOf(chat);
       return showRows(
         chat,
-        all.map(({ name, status, modifiedAt }) => [name, `${status} · ${timeOf(modifiedAt)}`]),
+        all.map(({ name, status, modifiedAt }) => [name, `${status} · ${formatTime(modifiedAt)}`]),
       );
     }
     const text = decodeText(await createDiskFiles().read((await findPlan(chat, wanted)).path));

@@ -1,9 +1,9 @@
 import { FloeError } from "../../../../worker/protocol/failure.ts";
 import { type SlashCommand, usageOf } from "../../../../worker/protocol/slash/command.ts";
 import { oneLine } from "../../printable.ts";
+import { hang, pad, paint, widthOf, wrap } from "../../text.ts";
 import type { ChatWords } from "../../words/chat-en.ts";
 import type { Chat } from "../chat.ts";
-import { hang, pad, paint, widthOf, wrap } from "../terminal/text.ts";
 
 /** Its summary is among the words, under its name. */
 export type ChatCommand = Omit<SlashCommand<Chat>, "summary" | "name"> & {
@@ -19,11 +19,6 @@ export function withUsage(command: ChatCommand): ChatCommand {
       throw new FloeError("bad_input", chat.words.chat.usage(usageOf(command)));
     },
   };
-}
-
-/** In local time, to the minute. Sweden writes dates as ISO 8601 does. */
-export function timeOf(at: number): string {
-  return new Date(at).toLocaleString("sv").slice(0, 16);
 }
 
 /** Prints names beside what is said of them. With no rows, it returns what to say instead. */

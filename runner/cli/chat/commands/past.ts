@@ -4,14 +4,14 @@ import { countIn, sessionOf } from "../../../../worker/protocol/slash/command.ts
 import { readHistory } from "../../../../worker/protocol/slash/history.ts";
 import type { TranscriptItem } from "../../../../worker/protocol/transcript-items.ts";
 import { Transcript } from "../../../../worker/protocol/transcript.ts";
-import { formatCount } from "../../print.ts";
+import { formatCount, formatTime } from "../../print.ts";
 import { oneLine, printable } from "../../printable.ts";
+import { paint, truncate } from "../../text.ts";
 import { paintDiff } from "../approvals.ts";
-import { paint, truncate } from "../terminal/text.ts";
 import { stepTitle } from "../view/items.ts";
 import { renderMarkdown } from "../view/markdown.ts";
 import { Timeline } from "../view/timeline.ts";
-import { type ChatCommand, showRows, timeOf } from "./command.ts";
+import { type ChatCommand, showRows } from "./command.ts";
 
 const history: ChatCommand = {
   name: "history",
@@ -36,7 +36,7 @@ const historyInfo: ChatCommand = {
       chat,
       exchanges.map(({ at, prompt, answer = "" }) => {
         const sizes = chat.words.chat.sizes(formatCount(prompt.length), formatCount(answer.length));
-        return [timeOf(at), `${truncate(oneLine(prompt), 24)} · ${sizes}`];
+        return [formatTime(at), `${truncate(oneLine(prompt), 24)} · ${sizes}`];
       }),
     );
   },

@@ -3,9 +3,9 @@ import { sessionOf } from "../../../../worker/protocol/slash/command.ts";
 import { isConversation, type SessionSummary } from "../../../../worker/protocol/summary.ts";
 import { fullName } from "../../../node/find-model.ts";
 import { readCatalogue } from "../../../node/traces/catalogue.ts";
-import { formatCost, formatCount } from "../../print.ts";
+import { formatCost, formatCount, formatTime } from "../../print.ts";
 import type { Chat } from "../chat.ts";
-import { type ChatCommand, showRows, timeOf, withUsage } from "./command.ts";
+import { type ChatCommand, showRows, withUsage } from "./command.ts";
 
 /** A shorter end of an id would be taken for a part of a title. */
 const LEAST_ID_LENGTH = 4;
@@ -68,7 +68,7 @@ const resume: ChatCommand = {
     const choices = fitting.map(({ id, settings, activeAt, workspace }) => ({
       value: id,
       label: settings.title || id,
-      detail: `${timeOf(activeAt)} · ${workspace}`,
+      detail: `${formatTime(activeAt)} · ${workspace}`,
     }));
     const id = exact?.id ?? (await chat.terminal.ask({ label: chat.words.chat.pick, choices }));
     const found = all.find((one) => one.id === id);
@@ -83,7 +83,7 @@ const sessions: ChatCommand = {
     const all = await conversationsOf(chat);
     const rows = all.slice(0, LISTED_SESSIONS).map((one): [string, string] => {
       const tokens = chat.words.run.tokens(formatCount(one.spending.tokens.total));
-      const facts = [one.settings.title, timeOf(one.activeAt), tokens].filter(Boolean);
+      const facts = [one.settings.title, formatTime(one.activeAt), tokens].filter(Boolean);
       return [`${one.id === chat.sessionId ? "▸" : "·"} ${one.id.slice(-8)}`, facts.join(" · ")];
     });
     const left = all.length - rows.length;

@@ -1,9 +1,9 @@
+import { paint, wrap } from "../../text.ts";
 import { Editor } from "./editor.ts";
 import type { Key } from "./keys.ts";
 import { Menu } from "./menu.ts";
 import type { Frame } from "./screen.ts";
 import type { Question } from "./terminal.ts";
-import { paint, wrap } from "./text.ts";
 
 /** A question that is open, with its own input, so that the draft of a message stays as it is. */
 export class Asking {

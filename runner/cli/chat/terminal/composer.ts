@@ -1,10 +1,10 @@
+import { paint } from "../../text.ts";
 import { Editor } from "./editor.ts";
 import type { History } from "./history.ts";
 import type { Key } from "./keys.ts";
 import { Menu } from "./menu.ts";
 import type { Frame } from "./screen.ts";
 import type { Owner } from "./terminal.ts";
-import { paint } from "./text.ts";
 
 const MAX_ROWS = 10;
 

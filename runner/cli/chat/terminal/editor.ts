@@ -1,6 +1,6 @@
 import { printable } from "../../printable.ts";
+import { graphemes, hang, widthOf, withoutTabs, wrap } from "../../text.ts";
 import type { Frame } from "./screen.ts";
-import { graphemes, hang, widthOf, withoutTabs, wrap } from "./text.ts";
 
 /** Further back or ahead than any grapheme reaches. */
 const REACH = 32;

@@ -1,4 +1,5 @@
 import { oneLine } from "../../printable.ts";
+import { paint, truncate, wrap } from "../../text.ts";
 import type { ChatWords } from "../../words/chat-en.ts";
 import { Asking } from "./asking.ts";
 import { Composer } from "./composer.ts";
@@ -6,7 +7,6 @@ import type { History } from "./history.ts";
 import { type Key, keyDecoder, KEYS_OFF, KEYS_ON } from "./keys.ts";
 import { type Frame, Screen } from "./screen.ts";
 import type { Owner, Question, Terminal } from "./terminal.ts";
-import { paint, truncate, wrap } from "./text.ts";
 
 /** A chat on a real terminal. The input is always there, also while the agent works. */
 export class InteractiveTerminal implements Terminal {

@@ -1,4 +1,4 @@
-import { CSI } from "./text.ts";
+import { CSI } from "../../text.ts";
 
 /** Text to insert, or a key's name such as `up`, `ctrl-a` or `alt-enter`. */
 export type Key = { text: string } | { name: string };

@@ -1,6 +1,6 @@
 import { oneLine } from "../../printable.ts";
+import { pad, paint, truncate, widthOf } from "../../text.ts";
 import type { Choice } from "./terminal.ts";
-import { pad, paint, truncate, widthOf } from "./text.ts";
 
 const ROWS = 8;
 

@@ -1,5 +1,5 @@
 import type { WriteStream } from "node:tty";
-import { CSI, widthOf } from "./text.ts";
+import { CSI, widthOf } from "../../text.ts";
 
 const FRAME_MS = 30;
 /** A terminal shows what lies between these at once, and one that cannot ignores them. */

@@ -1,5 +1,5 @@
 import { common, createLowlight } from "lowlight";
-import { type Paint, paint } from "../terminal/text.ts";
+import { type Paint, paint } from "../../text.ts";
 
 const lowlight = createLowlight(common);
 /** A block is coloured anew as it grows, so a very long one is left plain. */

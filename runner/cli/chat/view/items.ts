@@ -9,11 +9,11 @@ import type {
   TranscriptItem,
   UserItem,
 } from "../../../../worker/protocol/transcript-items.ts";
-import { formatCost, formatCount } from "../../print.ts";
+import { formatCost, formatCount, formatSeconds } from "../../print.ts";
 import { oneLine, printable } from "../../printable.ts";
 import { describeCall } from "../../run/describe.ts";
+import { hang, type Paint, paint, truncate, withoutTabs, wrap } from "../../text.ts";
 import type { Words } from "../../words/index.ts";
-import { hang, type Paint, paint, truncate, withoutTabs, wrap } from "../terminal/text.ts";
 import { renderMarkdown } from "./markdown.ts";
 
 const OUTPUT_LINES = 3;
@@ -111,7 +111,7 @@ function stepLines(item: ToolItem, columns: number, { chat }: Words): string[] {
   const facts = [
     state === "completed" && change && `+${count("+")} −${count("-")}`,
     exitCode && chat.exitCode(exitCode),
-    durationMs >= SLOW_MS && `${(durationMs / 1000).toFixed(1)} s`,
+    durationMs >= SLOW_MS && formatSeconds(durationMs),
     state === "denied" && chat.denied,
     state === "interrupted" && chat.cutShort,
   ].filter(Boolean);
@@ -160,7 +160,7 @@ function endLines(end: TaskEndItem, columns: number, { run, chat }: Words): stri
   if (outcome === "completed") {
     if (spending.tokens.total === 0) return [];
     const tokens = run.tokens(formatCount(spending.tokens.total));
-    const facts = [`${(duration_ms / 1000).toFixed(1)} s`, tokens, formatCost(spending.cost)];
+    const facts = [formatSeconds(duration_ms), tokens, formatCost(spending.cost)];
     return note(facts.filter(Boolean).join(" · "), columns, "dim");
   }
   const limit = outcome === "max_turns" ? outcome : end.cap;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { widthOf } from "../terminal/text.ts";
+import { widthOf } from "../../text.ts";
 import { MarkdownStream } from "./markdown-stream.ts";
 import { renderMarkdown } from "./markdown.ts";
 

@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { printable } from "../../printable.ts";
-import { hang, pad, paint, widthOf, withoutTabs, wrap } from "../terminal/text.ts";
+import { hang, pad, paint, widthOf, withoutTabs, wrap } from "../../text.ts";
 import { highlight } from "./highlight.ts";
 
 const ENTITIES: Partial<Record<string, string>> = {

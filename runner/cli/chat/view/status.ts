@@ -2,8 +2,8 @@ import { parseMarkers } from "../../../../worker/protocol/markers.ts";
 import { formatCost, formatCount } from "../../print.ts";
 import { oneLine } from "../../printable.ts";
 import { subagentLabel } from "../../run/describe.ts";
+import { paint, truncate } from "../../text.ts";
 import type { Chat } from "../chat.ts";
-import { paint, truncate } from "../terminal/text.ts";
 import { stepTitle } from "./items.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
