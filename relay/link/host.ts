@@ -1,6 +1,5 @@
-import { type CloseReason, type Envelope, Kind, seal, sealLeave } from "../envelope.ts";
+import { type CloseReason, type Envelope, Kind, sealLeave } from "../envelope.ts";
 import { Backoff } from "./backoff.ts";
-import { HEARTBEAT_MS } from "./channel.ts";
 import { Disconnected } from "./error.ts";
 import { Invitations } from "./invitations.ts";
 import { type Dial, logIn, type RelaySocket } from "./socket.ts";
@@ -42,25 +41,13 @@ export class Host {
   /** Resolves when the socket has closed. */
   #connect(): Promise<Disconnected> {
     return new Promise((resolve) => {
-      let answered = true;
       const socket: RelaySocket = logIn({
         ...this.options,
         kind: Kind.host,
         key: this.options.token,
-        onEnvelope: (envelope) => {
-          answered = true;
-          this.#take(socket, envelope);
-        },
-        onClose(error) {
-          clearInterval(pings);
-          resolve(error);
-        },
+        onEnvelope: (envelope) => this.#take(socket, envelope),
+        onClose: resolve,
       });
-      const pings = setInterval(() => {
-        if (!answered) return socket.close(new Disconnected("silent"));
-        answered = false;
-        socket.send(seal(Kind.ping));
-      }, HEARTBEAT_MS);
     });
   }
 

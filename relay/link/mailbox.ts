@@ -1,7 +1,6 @@
-import { type Envelope, Kind, seal } from "../envelope.ts";
+import { type Envelope, Kind } from "../envelope.ts";
 import { Backoff } from "./backoff.ts";
 import { concat } from "./bytes.ts";
-import { HEARTBEAT_MS } from "./channel.ts";
 import { Disconnected } from "./error.ts";
 import {
   Assembly,
@@ -19,7 +18,7 @@ import {
 } from "./mailbox-wire.ts";
 import { type Dial, logIn, type RelaySocket } from "./socket.ts";
 
-export { type Heads, MailboxError, type MailboxFailure, MAX_ENTRY_BYTES } from "./mailbox-wire.ts";
+export { type Heads, MailboxError, MAX_ENTRY_BYTES } from "./mailbox-wire.ts";
 
 /** Requests on their way at once. The rest wait here, in order. */
 const WINDOW = 8;
@@ -135,25 +134,13 @@ export class Mailbox {
     const passBytes = new TextEncoder().encode(pass).subarray(0, MAX_PASS_BYTES);
     const replies = new Assembly(Reply);
     return new Promise((resolve) => {
-      let answered = true;
       const socket: RelaySocket = logIn({
         ...this.options,
         kind: Kind.mailbox,
         key: concat([Uint8Array.of(MAILBOX_VERSION), token, passBytes]),
-        onEnvelope: (envelope) => {
-          answered = true;
-          this.#take(socket, replies, envelope);
-        },
-        onClose: (error) => {
-          clearInterval(pings);
-          resolve(this.#lose(error));
-        },
+        onEnvelope: (envelope) => this.#take(socket, replies, envelope),
+        onClose: (error) => resolve(this.#lose(error)),
       });
-      const pings = setInterval(() => {
-        if (!answered) return socket.close(new Disconnected("silent"));
-        answered = false;
-        socket.send(seal(Kind.ping));
-      }, HEARTBEAT_MS);
     });
   }
 

@@ -117,6 +117,7 @@ test.each<[string, number, Uint8Array, number]>([
   ["an unknown frame", 99, new Uint8Array(), 1],
   ["a request that is not JSON", 1, Uint8Array.of(123), 1],
   ["data past its credit", 4, new Uint8Array(30_000), 80],
+  ["an empty piece", 3, new Uint8Array(), 1],
 ])("%s from a paired device closes the channel", async (_, type, payload, times) => {
   const { guest, host, flow } = connect(() => new Promise(() => {}));
   guest.call("never reads").catch(() => {});

@@ -130,9 +130,7 @@ export class Peer {
         return stream.end();
       }
       case Frame.piece:
-        this.#pieceBytes += payload.length;
-        if (this.#pieceBytes > 2 * MAX_JSON_BYTES) throw new Error("Too much is unfinished.");
-        this.#pieces.set(call, [...(this.#pieces.get(call) ?? []), payload]);
+        this.#keepPiece(call, payload);
         return this.#acknowledge(payload);
       case Frame.data:
         stream?.push(payload);
@@ -233,6 +231,16 @@ export class Peer {
   #json(call: number, last: Uint8Array): unknown {
     const pieces = this.#takePieces(call);
     return JSON.parse(decoder.decode(pieces.length > 0 ? concat([...pieces, last]) : last));
+  }
+
+  #keepPiece(call: number, payload: Uint8Array): void {
+    // An empty one would take memory without counting.
+    if (payload.length === 0) throw new Error("A piece is empty.");
+    this.#pieceBytes += payload.length;
+    if (this.#pieceBytes > 2 * MAX_JSON_BYTES) throw new Error("Too much is unfinished.");
+    const pieces = this.#pieces.get(call) ?? [];
+    pieces.push(payload);
+    this.#pieces.set(call, pieces);
   }
 
   #takePieces(call: number): Uint8Array[] {

@@ -7,6 +7,7 @@ import {
   seal,
   unseal,
 } from "../envelope.ts";
+import { HEARTBEAT_MS } from "./channel.ts";
 import { Disconnected } from "./error.ts";
 
 export interface SocketEvents {
@@ -44,11 +45,12 @@ export interface RelaySocket {
 
 const WELCOME_MS = 10_000;
 
-/** Logs in to a relay. The first envelope is its welcome. */
+/** Logs in to a relay. The first envelope is its welcome. A relay that falls silent is hung up on. */
 export function logIn(login: Login): RelaySocket {
   const { signal } = login;
   let opened = false;
   let closed = false;
+  let answered = true;
   const socket = login.dial(login.relay, {
     onOpen() {
       opened = true;
@@ -58,6 +60,7 @@ export function logIn(login: Login): RelaySocket {
       if (closed) return;
       const envelope = unseal(message);
       if (!envelope) return close(new Disconnected("malformed"));
+      answered = true;
       if (envelope.kind === Kind.welcome) clearTimeout(deadline);
       login.onEnvelope(envelope);
     },
@@ -65,23 +68,31 @@ export function logIn(login: Login): RelaySocket {
       close(new Disconnected(reasonOf(code) ?? (opened ? "cut" : "relay_unreachable"))),
   });
   const deadline = setTimeout(() => close(new Disconnected("relay_unreachable")), WELCOME_MS);
+  // A guest's channel has heartbeats of its own.
+  const pings = login.kind === Kind.join ? undefined : setInterval(ping, HEARTBEAT_MS);
   const abandon = (): void => close(new Disconnected("closed"));
   if (signal?.aborted) queueMicrotask(abandon);
   signal?.addEventListener("abort", abandon);
+
+  function send(message: Message): void {
+    if (opened && !closed) socket.send(message);
+  }
+
+  function ping(): void {
+    if (!answered) return close(new Disconnected("silent"));
+    answered = false;
+    send(seal(Kind.ping));
+  }
 
   function close(error: Disconnected): void {
     if (closed) return;
     closed = true;
     clearTimeout(deadline);
+    clearInterval(pings);
     signal?.removeEventListener("abort", abandon);
     socket.close();
     login.onClose(error);
   }
 
-  return {
-    send(message) {
-      if (opened && !closed) socket.send(message);
-    },
-    close,
-  };
+  return { send, close };
 }
