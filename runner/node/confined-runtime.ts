@@ -14,22 +14,28 @@ import { withoutSecretFiles } from "./secret-files.ts";
 
 export type OpenConfined = (ground: Ground, options: ProcessOptions) => LocalRuntime;
 
+let temporary: string | undefined;
+
+/** One for the process, however many engines it starts. */
+function makeTemporary(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "floe-confined-")));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Each has a home folder and a /tmp of its own, where it can leave nothing for the next. */
+function boundsOf(folders: string[]): Bounds {
+  const own = mkdtempSync(join((temporary ??= makeTemporary()), "run-"));
+  for (const folder of folders) mkdirSync(folder, { recursive: true });
+  return {
+    folders: folders.map((one) => realpathSync(one)),
+    dataRoot: own,
+    checkouts: join(own, "own"),
+  };
+}
+
 /** Fails with `bad_config` unless confinement works here and hides the data root. */
 export function confinedRuntimes(root: string): OpenConfined {
-  const temporary = realpathSync(mkdtempSync(join(tmpdir(), "floe-confined-")));
-  process.on("exit", () => rmSync(temporary, { recursive: true, force: true }));
-
-  /** Each has a home folder and a /tmp of its own, where it can leave nothing for the next. */
-  function boundsOf(folders: string[]): Bounds {
-    const own = mkdtempSync(join(temporary, "run-"));
-    for (const folder of folders) mkdirSync(folder, { recursive: true });
-    return {
-      folders: folders.map((one) => realpathSync(one)),
-      dataRoot: own,
-      checkouts: join(own, "own"),
-    };
-  }
-
   const trial = boundsOf([]);
   const confine = prepareConfinement(trial);
   const look = confine(

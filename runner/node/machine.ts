@@ -8,16 +8,13 @@ import {
   type Feature,
   type Ground,
   type Model,
-  projectIds,
-  readProjectConfig,
   type Runtime,
   systemClock,
   type Tool,
   type Variables,
 } from "../../worker/index.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
-import { attempt, type Result } from "../../worker/protocol/failure.ts";
-import { keyVariablesOf } from "../../worker/protocol/key-variables.ts";
+import type { Result } from "../../worker/protocol/failure.ts";
 import { isWithin } from "../../worker/protocol/paths.ts";
 import { createDiskCheckpoints } from "./checkpoints/store.ts";
 import { createConfinedRoot } from "./confined-root.ts";
@@ -28,7 +25,7 @@ import { takeLock } from "./lock.ts";
 import { createLocalRuntime, type LocalRuntime } from "./runtime.ts";
 import { shrinkOnNode } from "./shrink-image.ts";
 import { readCatalogue } from "./traces/catalogue.ts";
-import { createVariables } from "./variables.ts";
+import { createVariables, keyVariablesIn } from "./variables.ts";
 import { sendWeb } from "./web-request.ts";
 
 /** An agent in a data root. */
@@ -74,11 +71,7 @@ export async function openMachine(place: Place, options: MachineOptions): Promis
   const opened: LocalRuntime[] = [];
 
   async function hideKeys(): Promise<void> {
-    for (const projectId of await projectIds(files).catch(() => [agent.projectId])) {
-      const config = await attempt(() => readProjectConfig(files, projectId));
-      const names = config.ok ? config.value.models.flatMap(keyVariablesOf) : [];
-      for (const name of names) hiddenVariables.add(name);
-    }
+    for (const name of await keyVariablesIn(files, [agent.projectId])) hiddenVariables.add(name);
   }
 
   function openLocal(ground: Ground): Runtime {

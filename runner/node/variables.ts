@@ -2,7 +2,15 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "dotenv";
-import { readOptionalText, type Variables } from "../../worker/index.ts";
+import {
+  type Files,
+  projectIds,
+  readOptionalText,
+  readProjectConfig,
+  type Variables,
+} from "../../worker/index.ts";
+import { attempt } from "../../worker/protocol/failure.ts";
+import { keyVariablesOf } from "../../worker/protocol/key-variables.ts";
 import { createDiskFiles } from "./files.ts";
 
 /**
@@ -29,6 +37,22 @@ export function createVariables(
       return value;
     },
   };
+}
+
+/**
+ * The variables that the models of a data root read their keys from. `knownProjects` stand in
+ * where the root cannot be listed.
+ */
+export async function keyVariablesIn(
+  files: Files,
+  knownProjects: string[] = [],
+): Promise<string[]> {
+  const names: string[] = [];
+  for (const projectId of await projectIds(files).catch(() => knownProjects)) {
+    const config = await attempt(() => readProjectConfig(files, projectId));
+    if (config.ok) names.push(...config.value.models.flatMap(keyVariablesOf));
+  }
+  return names;
 }
 
 /** `dotenv` knows `export NAME=…`, but would pass over the same line from cmd or PowerShell. */

@@ -41,8 +41,7 @@ export class SharedTraceStore implements TraceStore {
   /** Without the sessions that another process holds. Those with an open task are locked. */
   async list(): Promise<SessionSummary[]> {
     for (const summary of (await this.survey()).changed) this.#known.set(summary.id, summary);
-    for (const { id, task } of [...this.#known.values()]) {
-      if (!this.recovers) break;
+    for (const { id, task } of this.recovers ? [...this.#known.values()] : []) {
       const held = task && (await this.hold(id).catch(() => void this.#known.delete(id)));
       held?.release();
     }
@@ -151,6 +150,8 @@ export class SharedTraceStore implements TraceStore {
     const { task, jobs = [] } = this.#known.get(id) ?? {};
     if (task || jobs.length > 0) return;
     const trace = this.#disk.traceOf(id);
+    // An engine may see thousands of sessions come to rest.
+    trace?.forgetRecent();
     if (trace) this.#unlocked.set(id, trace);
     this.#files.delete(id);
     this.#holds.delete(id);

@@ -6,6 +6,7 @@ import { foldSummary, openSummary } from "../../../worker/protocol/summary.ts";
 import { takeLock } from "../lock.ts";
 import { temporaryFolder } from "../testing/folder.ts";
 import { readCatalogue } from "./catalogue.ts";
+import { SharedTraceStore } from "./shared.ts";
 import { DiskTraceStore } from "./store.ts";
 
 const ID = "session-2026-07-18-11-10-22-3f8a1c2d";
@@ -117,4 +118,16 @@ test("the catalogue follows the files, whatever becomes of its cache", async () 
     sessions,
     problems: [expect.stringMatching(/stray_001.jsonl does not begin with a session_meta/)],
   });
+});
+
+test("a session that has come to rest is read from the disk, and not kept in memory", async () => {
+  const records = [meta, said("one")];
+  const { root, file } = await rootWith(records);
+  const store = new SharedTraceStore(root);
+  onTestFinished(() => store.close());
+  const { release } = await store.hold(ID);
+  await store.append(summaryOf([...records, said("two")]), [said("two")]);
+  release(true);
+  fs.writeFileSync(file(1), fs.readFileSync(file(1), "utf8").replace("two", "TWO"));
+  expect(await store.read(ID, 2, 3)).toEqual([said("TWO")]);
 });

@@ -77,6 +77,11 @@ export class DiskTrace {
     if (fresh.length > 0) this.summary = summary;
   }
 
+  /** Frees the records that are kept in memory, for a session that has come to rest. */
+  forgetRecent(): void {
+    this.#recent = [];
+  }
+
   /** The first segment goes last, since the others cannot be listed without it. */
   async remove(): Promise<void> {
     for (const { path } of this.#segments.toReversed()) {
