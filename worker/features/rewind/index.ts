@@ -14,7 +14,7 @@ export function rewind({ sessions }: FeatureHost): Feature {
 
   return {
     onTaskStart: (session) => recorderOf(session).forgetCalls(),
-    afterCall: (session) => Promise.resolve(recorderOf(session).noteCall()),
+    afterCall: async (session) => recorderOf(session).noteCall(),
     betweenTurns: (session) => recorderOf(session).checkpoint(),
     aroundChange: (session, run) => recorderOf(session).during(run),
     async onDelete({ journal, runtime }) {
