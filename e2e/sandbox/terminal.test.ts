@@ -2,6 +2,7 @@
 import xterm from "@xterm/headless";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { openOptimiserRuntime } from "../../worker/features/benchmarks/optimise/runtime.ts";
 import { LineTerminal } from "../../worker/features/terminal/line-terminal.ts";
 import { isUnfinished } from "../../worker/features/terminal/unfinished.ts";
 import { runtimeInThread } from "./in-thread.ts";
@@ -105,4 +106,11 @@ test.each([
   ["while a; do b <<< c", "done | sort"],
 ])("%j is unfinished until %j", (start, rest) => {
   expect([isUnfinished(start), isUnfinished(`${start}\n${rest}`)]).toEqual([true, false]);
+});
+
+test("a runtime that refuses a command says why, and the prompt comes back", async () => {
+  const ground = { workspace: "/w", agentState: "/a", scratchpad: "/s" };
+  const { terminal, shows } = open(60, openOptimiserRuntime(undefined, ground));
+  terminal.write("ls\r");
+  await shows(/^workspace \$ ls\nAn optimiser runs no commands\.\nworkspace \$$/);
 });

@@ -51,7 +51,8 @@ export class RunningProgram {
   }
 
   #order(order: LauncherOrder): void {
-    if (!this.#ended) void this.line.send(order);
+    // If the launcher has died, `next` tells of it.
+    if (!this.#ended) this.line.send(order).catch(() => {});
   }
 
   #end(): void {

@@ -197,3 +197,14 @@ test("a typo that hides the hooks lifts no guard: the person is asked in their p
   expect(existsSync(`${rig.workspace()}/ran`)).toBe(false);
   expect(rig.notices()).toContainEqual(expect.stringContaining("asked about every call"));
 });
+
+test("changes made at the same time each reach the hook that they name", async () => {
+  const rig = await startShellRig();
+  const all = (command, names) =>
+    Promise.all([...names].map((name) => rig.submit(command, { hook: hook(name) })));
+  const listed = async () => (await rig.query("hooks.list")).hooks.map((one) => one.hook.command);
+  await all("hooks.save", "abc");
+  expect(await listed()).toEqual(["a", "b", "c"]);
+  await all("hooks.remove", "ab");
+  expect(await listed()).toEqual(["c"]);
+});

@@ -5,6 +5,7 @@ import type { Hook, HookList } from "../../protocol/client/hooks.ts";
 import { isRecord } from "../../protocol/config-path.ts";
 import { DEFAULT_HOOK_TIMEOUT } from "../../protocol/hooks.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import {
   agentConfigPath,
   changeAgentConfig,
@@ -54,6 +55,9 @@ export async function listHooks(
 }
 
 export function hookSettings(host: FeatureHost): Pick<Feature, "commands" | "queries"> {
+  // A hook is changed by its place in a list, which another change would move.
+  const inOrder = oneAtATime();
+
   async function approve(agent: AgentRef, hooks: Hook[]): Promise<void> {
     const trust = trustIn(host, agent.projectId, TRUST_KIND);
     for (const hook of hooks) await trust.approve(runnableOf(agent, hook));
@@ -100,8 +104,10 @@ export function hookSettings(host: FeatureHost): Pick<Feature, "commands" | "que
       async "hooks.save"({ agent, hook, replaces }) {
         const problem = matcherProblem(hook.matcher);
         if (problem) throw new FloeError("bad_input", `Tools: ${problem}`);
-        await add(agent, [hook]);
-        if (replaces && identityOf(replaces) !== identityOf(hook)) await remove(agent, replaces);
+        await inOrder(async () => {
+          await add(agent, [hook]);
+          if (replaces && identityOf(replaces) !== identityOf(hook)) await remove(agent, replaces);
+        });
       },
       async "hooks.import"({ agent, text, file }) {
         const { found, problems } = hooksInPaste(text, file);
@@ -109,15 +115,10 @@ export function hookSettings(host: FeatureHost): Pick<Feature, "commands" | "que
           const why = problems.join(" ") || "The text holds no PreToolUse or PostToolUse hook.";
           throw new FloeError("bad_input", why);
         }
-        return {
-          added: await add(
-            agent,
-            found.map(({ hook }) => hook),
-          ),
-          skipped: problems,
-        };
+        const hooks = found.map(({ hook }) => hook);
+        return { added: await inOrder(() => add(agent, hooks)), skipped: problems };
       },
-      "hooks.remove": ({ agent, hook }) => remove(agent, hook),
+      "hooks.remove": ({ agent, hook }) => inOrder(() => remove(agent, hook)),
       "hooks.approve": ({ agent, hook }) => approve(agent, [hook]),
     },
     queries: { "hooks.list": ({ agent }) => listHooks(host, agent) },

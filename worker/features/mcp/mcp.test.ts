@@ -296,3 +296,10 @@ test("header values reach the server and nothing else, whether pasted or written
     pasted,
   );
 });
+
+test("servers removed from a list at the same time take no other with them", async () => {
+  const items = [..."abc"].map((name) => `    - { name: ${name}, config: { command: ${name} } }\n`);
+  const rig = await startShellRig({ agentConfig: `tools:\n  mcpServers:\n${items.join("")}` });
+  await Promise.all([..."ab"].map((name) => rig.submit("mcp.remove", { name })));
+  expect((await rig.query("mcp.list")).servers.map(({ name }) => name)).toEqual(["c"]);
+});

@@ -3,6 +3,7 @@ import type { Feature, FeatureHost } from "../../feature.ts";
 import type { Runtime } from "../../ports.ts";
 import type { McpServerView, McpStatus } from "../../protocol/client/mcp.ts";
 import { FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { runnerIdOf } from "../../protocol/runner-runtime.ts";
 import { expectAgent } from "../../state/agent.ts";
 import { type AgentRef, agentStateDirectory, scratchpadDirectory } from "../../state/layout.ts";
@@ -16,6 +17,8 @@ import { beginSignIn, finishSignIn } from "./sign-in.ts";
 
 export function mcpSettings(host: FeatureHost, pool: Pool): Pick<Feature, "commands" | "queries"> {
   const { files } = host;
+  // A server may be changed by its place in a list, which another change would move.
+  const inOrder = oneAtATime();
 
   async function changed(agent: AgentRef, ...names: string[]): Promise<void> {
     for (const name of names) await pool.drop(agent, name);
@@ -77,14 +80,16 @@ export function mcpSettings(host: FeatureHost, pool: Pool): Pick<Feature, "comma
     commands: {
       async "mcp.add"({ agent, text, file, replaces }) {
         await expectAgent(files, agent);
-        const names = await addServers(host, agent, entriesInPaste(text, file), replaces);
+        const names = await inOrder(() =>
+          addServers(host, agent, entriesInPaste(text, file), replaces),
+        );
         await changed(agent, ...names, ...(replaces === undefined ? [] : [replaces]));
         return names;
       },
       "mcp.remove": ({ agent, name }) =>
-        removeServer(host, agent, name).then(() => changed(agent, name)),
+        inOrder(() => removeServer(host, agent, name)).then(() => changed(agent, name)),
       "mcp.switch": ({ agent, name, on }) =>
-        switchServer(host, agent, name, on).then(() => changed(agent, name)),
+        inOrder(() => switchServer(host, agent, name, on)).then(() => changed(agent, name)),
       async "mcp.approve"({ agent, name, definition }) {
         const item = runnableOf(agent, await findEntry(host, agent, name));
         if (item.content === definition)

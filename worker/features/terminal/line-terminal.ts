@@ -1,4 +1,5 @@
 import type { Command, Process, Runtime, Terminal, TerminalSize } from "../../ports.ts";
+import { toFailure } from "../../protocol/failure.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { pastedText, printable, splitKeys } from "./cells.ts";
 import { complete } from "./completion.ts";
@@ -89,7 +90,7 @@ export class LineTerminal implements Terminal {
     const line = this.#takeLine("\n");
     if (!line.trim()) return;
     editor.remember(line);
-    void this.#run(line);
+    this.#run(line).catch((thrown: unknown) => this.#print(`${toFailure(thrown).message}\n`));
   }
 
   #interrupt(): void {
