@@ -1,5 +1,6 @@
 import type { ClerkAnswer, ClerkRequest } from "../../worker/protocol/container.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../worker/protocol/one-at-a-time.ts";
 import type { Instance } from "./api.ts";
 import { Line } from "./line.ts";
 import { SCRIPTS_FOLDER } from "./scripts.ts";
@@ -22,7 +23,7 @@ export async function openClerk(instance: Instance): Promise<Clerk> {
     `${SCRIPTS_FOLDER}/clerk.js`,
     CARGO,
   ]);
-  let last: Promise<unknown> = Promise.resolve();
+  const inOrder = oneAtATime();
 
   async function exchange(request: ClerkRequest, cargo?: Uint8Array): Promise<ClerkAnswer> {
     if (cargo) await instance.fs.writeFile(CARGO, cargo);
@@ -34,11 +35,7 @@ export async function openClerk(instance: Instance): Promise<Clerk> {
   }
 
   return {
-    ask(request, cargo) {
-      const answer = last.then(() => exchange(request, cargo));
-      last = Promise.allSettled([answer]);
-      return answer;
-    },
+    ask: (request, cargo) => inOrder(() => exchange(request, cargo)),
     close: () => line.close(),
   };
 }

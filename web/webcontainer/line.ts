@@ -1,21 +1,11 @@
 import type { WebContainerProcess } from "@webcontainer/api";
+import { fromBase64, toBase64 } from "../../worker/protocol/base64.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import type { Instance } from "./api.ts";
 
 /** As in inside/wire.js. The terminal may put escape codes and a carriage return around it. */
 const MESSAGE = /floe<([A-Za-z0-9+/=]+)/;
 const MAX_NOISE_LENGTH = 300;
-
-export function toBase64(bytes: Uint8Array): string {
-  let text = "";
-  for (const byte of bytes) text += String.fromCharCode(byte);
-  return btoa(text);
-}
-
-export function fromBase64(data: string): Uint8Array {
-  const text = atob(data);
-  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-}
 
 /** Messages to and from one of our scripts in the container. */
 export class Line<Order, Report> {

@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from "../../worker/protocol/base64.ts";
 import {
   KILLED,
   type Program,
@@ -5,7 +6,7 @@ import {
   type ProgramInput,
 } from "../../worker/protocol/container.ts";
 import type { Instance } from "./api.ts";
-import { fromBase64, Line, toBase64 } from "./line.ts";
+import { Line } from "./line.ts";
 import { SCRIPTS_FOLDER } from "./scripts.ts";
 
 const STDIN_PIECE_BYTES = 32 * 1024;

@@ -15,6 +15,7 @@ import vaultPrompt from "./defaults/vault.md?raw";
 import workspaceMemoryPrompt from "./defaults/workspace-memory.md?raw";
 import { inTurn } from "./in-turn.ts";
 import { type AgentRef, agentStateDirectory, projectDirectory } from "./layout.ts";
+import { listOptionalFolder } from "./optional-folder.ts";
 import { readOptionalText } from "./optional-text.ts";
 import { withOverrides } from "./overrides.ts";
 import { encodeText } from "./text.ts";
@@ -201,9 +202,15 @@ export async function expectAgent(files: Files, agent: AgentRef): Promise<void> 
   throw new FloeError("no_agent", `There is no agent "${agentId}" in project "${projectId}".`);
 }
 
+/** Fails with `no_project`. */
+export async function expectProject(files: Files, projectId: string): Promise<void> {
+  if ((await projectIds(files)).includes(projectId)) return;
+  throw new FloeError("no_project", `There is no project "${projectId}".`);
+}
+
 async function foldersHolding(files: Files, parent: string, inner: string): Promise<string[]> {
   const found: string[] = [];
-  for (const { name, kind } of (await files.stat(parent)) ? await files.list(parent) : []) {
+  for (const { name, kind } of await listOptionalFolder(files, parent)) {
     const isCandidate = kind === "directory" && ID.test(name);
     if (isCandidate && (await files.stat(`${childPath(parent, name)}/${inner}`))) found.push(name);
   }

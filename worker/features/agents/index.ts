@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Feature, FeatureHost } from "../../feature.ts";
 import { attempt } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import {
   agentConfigPath,
   agentConfigSchema,
@@ -46,13 +47,11 @@ const MAX_NOTICES = 5;
 export function agents(host: FeatureHost): Feature {
   const { files, announce } = host;
   const tell = standingNotices("settings");
-  let lastChange: Promise<unknown> = Promise.resolve();
+  const inOrder = oneAtATime();
 
   /** One at a time, so that two cannot take the same id or replace the same files. */
   function change<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = lastChange.then(work).finally(() => announce({ type: "agents_changed" }));
-    lastChange = done.catch(() => {});
-    return done;
+    return inOrder(work).finally(() => announce({ type: "agents_changed" }));
   }
 
   return {

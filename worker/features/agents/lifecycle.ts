@@ -4,7 +4,13 @@ import type { Files } from "../../ports.ts";
 import type { ArchiveEntry } from "../../protocol/archive/entries.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../protocol/summary.ts";
-import { agentIds, changeAgentConfig, ensureAgent, expectAgent } from "../../state/agent.ts";
+import {
+  agentIds,
+  changeAgentConfig,
+  ensureAgent,
+  expectAgent,
+  expectProject,
+} from "../../state/agent.ts";
 import {
   approvedAmong,
   readEntries,
@@ -17,6 +23,7 @@ import {
   agentStateDirectory,
   projectDirectory,
 } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readProjectConfig, updateProjectConfig } from "../../state/project-config.ts";
 import { listAgents, listProjects } from "./roster.ts";
 
@@ -163,17 +170,11 @@ async function removeAgent(host: FeatureHost, agent: AgentRef): Promise<void> {
 
 /** The folder itself goes too, unless `kept` holds something. */
 async function removeAllBut(files: Files, folder: string, kept: string): Promise<void> {
-  const path = `${folder}/${kept}`;
-  const isEmpty = !(await files.stat(path)) || (await files.list(path)).length === 0;
+  const isEmpty = (await listOptionalFolder(files, `${folder}/${kept}`)).length === 0;
   if (isEmpty) return files.remove(folder);
   for (const { name } of await files.list(folder)) {
     if (name !== kept) await files.remove(`${folder}/${name}`);
   }
-}
-
-async function expectProject(files: Files, projectId: string): Promise<void> {
-  if ((await listProjects(files)).some((one) => one.projectId === projectId)) return;
-  throw new FloeError("no_project", `There is no project "${projectId}".`);
 }
 
 function expectFreeName(name: string, others: { name: string }[], kind: string): void {

@@ -1,6 +1,7 @@
 // One question to a model outside any conversation, tried again as the loop's own requests are.
 import { retryDelay } from "../../loop/retry.ts";
-import type { Clock, Model, ModelRequest } from "../../ports.ts";
+import { type Aside, askAside } from "../../models/aside.ts";
+import type { Clock, Model } from "../../ports.ts";
 import type { SideUsage } from "../../protocol/events.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { userMessage } from "../../protocol/messages.ts";
@@ -21,32 +22,19 @@ export async function ask(
   question: string,
   who: string,
 ): Promise<string> {
-  const room = Math.floor(model.contextWindow / 4);
-  const request: ModelRequest = {
-    system: system.trim(),
-    tools: [],
-    turns: [{ role: "user", parts: [userMessage(question.toWellFormed())] }],
+  const aside: Aside = {
+    purpose: "rubric",
+    system,
+    parts: [userMessage(question.toWellFormed())],
     thinkingLevel: "low",
-    maxOutputTokens: Math.min(MAX_OUTPUT_TOKENS, room, model.maxOutputTokens ?? Infinity),
+    maxOutputTokens: Math.min(MAX_OUTPUT_TOKENS, Math.floor(model.contextWindow / 4)),
     idleTimeoutMs: 120_000,
   };
   for (let attempt = 1; ; attempt++) {
-    const { parts, ending, usage, cost } = await model.generate(request, stopped, () => {});
-    if (usage) {
-      await onUsage({
-        type: "side_usage",
-        purpose: "rubric",
-        model: model.ref,
-        request: usage,
-        cost,
-      });
-    }
+    const { text, ending, usage } = await askAside(model, aside, stopped);
+    if (usage) await onUsage(usage);
     if (ending.status === "aborted") throw new FloeError("aborted", `${who} was stopped.`);
-    if (ending.status === "completed") {
-      return ending.cutOff
-        ? ""
-        : parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-    }
+    if (ending.status === "completed") return ending.cutOff ? "" : text;
     const { code, message } = ending.failure;
     const delay = retryDelay(ending.failure, attempt);
     if (delay === undefined) throw new FloeError(code, `${who} failed: ${message}`);

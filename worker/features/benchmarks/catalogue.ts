@@ -13,6 +13,7 @@ import { asList } from "../../protocol/config-path.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import { configError } from "../../state/config-error.ts";
 import type { AgentRef } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import { parseToml } from "../../state/toml-file.ts";
 import {
@@ -37,7 +38,7 @@ const configSchema = z.object({
 export type BenchmarkConfig = z.output<typeof configSchema>;
 
 async function foldersIn(files: Files, parent: string): Promise<string[]> {
-  const found = (await files.stat(parent)) ? await files.list(parent) : [];
+  const found = await listOptionalFolder(files, parent);
   return found
     .filter(({ kind, name }) => kind === "directory" && !/^(\.|__MACOSX$)/.test(name))
     .map(({ name }) => name)

@@ -4,10 +4,6 @@ import { byPath } from "../../protocol/checkpoints.ts";
 import { digestOf } from "../../protocol/digest.ts";
 import { encodeText } from "../../state/text.ts";
 
-export function isSameContent(a?: Uint8Array, b?: Uint8Array): boolean {
-  return a?.length === b?.length && !a?.some((byte, at) => byte !== b?.[at]);
-}
-
 /** Of their paths and contents, in whichever order they come. */
 export async function digestOfFiles(entries: ArchiveEntry[]): Promise<string> {
   const lines: string[] = [];

@@ -2,6 +2,7 @@ import type { Feature, FeatureHost } from "../../feature.ts";
 import type { Benchmark, BenchmarkRef } from "../../protocol/benchmarks.ts";
 import type { BenchmarkView, RunPlan } from "../../protocol/client/benchmarks.ts";
 import { digestOf } from "../../protocol/digest.ts";
+import { oneEach } from "../../protocol/one-each.ts";
 import { agentIds, chosenAgent } from "../../state/agent.ts";
 import type { AgentRef } from "../../state/layout.ts";
 import { readSnapshot, unpackAgent } from "../../state/snapshots.ts";
@@ -22,13 +23,7 @@ import { stockExample, stockOf } from "./stock.ts";
 /** Where a conversation's case goes, unless another benchmark is named. */
 const COLLECTED = { id: "conversations", title: "From conversations", description: "", runs: 3 };
 
-const evaluators = new WeakMap<FeatureHost, Evaluator>();
-
-export function evaluatorOf(host: FeatureHost): Evaluator {
-  const evaluator = evaluators.get(host) ?? new Evaluator(host);
-  evaluators.set(host, evaluator);
-  return evaluator;
-}
+export const evaluatorOf = oneEach((host: FeatureHost) => new Evaluator(host));
 
 /** Cases that an agent is measured by, and the measuring. */
 export function benchmarks(host: FeatureHost): Feature {

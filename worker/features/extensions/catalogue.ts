@@ -5,6 +5,7 @@ import { FloeError, toFailure } from "../../protocol/failure.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { configError } from "../../state/config-error.ts";
 import { type AgentRef, agentStateDirectory } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import type { Runnable } from "../../state/trust.ts";
 import { trustIn } from "../../state/trust-watch.ts";
@@ -34,7 +35,7 @@ export async function readFolder(
   folder: "tools" | "commands",
 ): Promise<ExtensionFile[]> {
   const root = `${agentStateDirectory(agent)}/${folder}`;
-  const children = (await files.stat(root))?.kind === "directory" ? await files.list(root) : [];
+  const children = await listOptionalFolder(files, root);
   const names = children.map(({ name }) => name).filter((name) => !CLUTTER.test(name));
   return Promise.all(
     names.sort().map(async (name) => ({

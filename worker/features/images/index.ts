@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { attachmentFolder } from "../../compose/uploads.ts";
-import type { Feature, FeatureHost } from "../../feature.ts";
+import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
+import { oneEach } from "../../protocol/one-each.ts";
 import { parentOf, resolvePath } from "../../protocol/paths.ts";
 import { defineTool } from "../../tools/tool.ts";
-import { visitsBySession } from "../../tools/web/visits.ts";
+import { Visits } from "../../tools/web/visits.ts";
 import { lookFor } from "./look.ts";
 import { fileOf, readSource } from "./source.ts";
 
@@ -12,7 +13,7 @@ const source = z.string().min(1);
 /** The tools that look at an image, and the removal of what was attached. */
 export function images(host: FeatureHost): Feature {
   const { sessions } = host;
-  const visitsOf = visitsBySession(host);
+  const visitsOf = oneEach((session: LiveSession) => new Visits(host, session));
   return {
     tools(session) {
       const look = lookFor(host, session);

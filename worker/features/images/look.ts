@@ -1,5 +1,6 @@
 import { prepareImage } from "../../compose/images.ts";
 import type { FeatureHost, LiveSession } from "../../feature.ts";
+import { askAside } from "../../models/aside.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { type UserImage, userMessage } from "../../protocol/messages.ts";
 import { readProjectConfig } from "../../state/project-config.ts";
@@ -32,26 +33,23 @@ export function lookFor({ files, models, shrinkImage }: FeatureHost, session: Li
       stop_reason: "completed",
     };
     const asked = userMessage(question?.trim().toWellFormed() || "Describe this image in detail.");
-    const { parts, ending, usage, cost } = await model.generate(
+    const { text, ending, usage } = await askAside(
+      model,
       {
-        system: system.trim(),
-        tools: [],
-        turns: [{ role: "user", parts: [image, asked] }],
+        purpose: "vision",
+        system,
+        parts: [image, asked],
         thinkingLevel: "none",
-        maxOutputTokens: Math.min(MAX_DESCRIPTION_TOKENS, model.maxOutputTokens ?? Infinity),
+        maxOutputTokens: MAX_DESCRIPTION_TOKENS,
         idleTimeoutMs: 60_000,
       },
       signal,
-      () => {},
     );
-    if (usage) {
-      const spent = { model: model.ref, request: usage, cost };
-      await session.record({ type: "side_usage", purpose: "vision", ...spent });
-    }
+    if (usage) await session.record(usage);
     if (ending.status === "failed") {
       const { code, message } = ending.failure;
       throw new FloeError(code, `The vision model ${model.ref.model_id} failed: ${message}`);
     }
-    return { output: parts.map((part) => (part.type === "text" ? part.text : "")).join("") };
+    return { output: text };
   };
 }

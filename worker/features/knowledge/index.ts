@@ -5,6 +5,7 @@ import { checkDocumentSize } from "../../protocol/knowledge.ts";
 import { isWithin, nameOf } from "../../protocol/paths.ts";
 import { expectAgent } from "../../state/agent.ts";
 import { agentDirectory, type AgentRef } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { pathOf, statOrSuggest } from "../../tools/text-file.ts";
 import type { Library } from "./library.ts";
 import { DEFAULT_HITS, searchKnowledge } from "./tool.ts";
@@ -43,9 +44,9 @@ export function knowledge(host: FeatureHost): Feature {
   }
 
   async function hasDocuments(agent: AgentRef): Promise<boolean> {
-    const folder = folderOf(agent);
-    if ((await files.stat(folder))?.kind !== "directory") return false;
-    return (await files.list(folder)).some(({ name }) => name.endsWith(".json"));
+    return (await listOptionalFolder(files, folderOf(agent))).some(({ name }) =>
+      name.endsWith(".json"),
+    );
   }
 
   return {

@@ -7,6 +7,7 @@ import type {
   KnowledgeView,
 } from "../../protocol/client/knowledge.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { extract } from "./extract.ts";
 import { Search } from "./search.ts";
 import type { Document, Shelf } from "./shelf.ts";
@@ -30,7 +31,7 @@ export interface LibraryPorts {
 export class Library {
   private readonly search: Search;
   private readonly waiting = new Set<AbortController>();
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly inOrder = oneAtATime();
 
   constructor(private readonly ports: LibraryPorts) {
     this.search = new Search(ports.shelf, ports.openEmbedder);
@@ -140,7 +141,8 @@ export class Library {
       throw new FloeError("busy", "Too many documents are waiting to be added.");
     }
     const stop = new AbortController();
-    const run = async (): Promise<Value> => {
+    this.waiting.add(stop);
+    return this.inOrder(async () => {
       try {
         stop.signal.throwIfAborted();
         return await work(stop.signal);
@@ -148,11 +150,7 @@ export class Library {
         this.waiting.delete(stop);
         this.ports.report();
       }
-    };
-    this.waiting.add(stop);
-    const done = this.lastChange.then(run, run);
-    this.lastChange = done;
-    return done;
+    });
   }
 }
 

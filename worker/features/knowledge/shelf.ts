@@ -4,6 +4,7 @@ import type { KnowledgeView } from "../../protocol/client/knowledge.ts";
 import { digestOf } from "../../protocol/digest.ts";
 import { attempt } from "../../protocol/failure.ts";
 import type { ModelRef } from "../../protocol/model.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { decodeText, encodeText } from "../../state/text.ts";
 
 const storedDocument = z.object({
@@ -91,8 +92,7 @@ export class Shelf {
   }
 
   private async fileNames(): Promise<string[]> {
-    if (!(await this.files.stat(this.folder))) return [];
-    const names = (await this.files.list(this.folder)).map(({ name }) => name);
+    const names = (await listOptionalFolder(this.files, this.folder)).map(({ name }) => name);
     return names.filter((name) => !name.startsWith("."));
   }
 }

@@ -42,7 +42,7 @@ export interface Server {
   obstacle?: McpStatus;
 }
 
-export function definitionOf({ name, written }: Pick<ServerEntry, "name" | "written">): string {
+function definitionOf({ name, written }: Pick<ServerEntry, "name" | "written">): string {
   return JSON.stringify({ [name]: written }, null, 2);
 }
 

@@ -1,6 +1,6 @@
 // Reads MCP servers as the usual clients write them.
 import { z } from "zod";
-import { isRecord } from "../../protocol/config-path.ts";
+import { isRecord, valueAt } from "../../protocol/config-path.ts";
 import { configError, keyName } from "../../state/config-error.ts";
 import { withoutNulls } from "../../state/json-file.ts";
 import { isServer } from "../../state/mcp-secrets.ts";
@@ -110,7 +110,11 @@ const entrySchema = z
 
 /** The path of the map or list that holds a file's servers. */
 export function containerIn(data: unknown): string[] {
-  return CONTAINERS.find((path) => !isServer(at(data, path)) && at(data, path) !== undefined) ?? [];
+  return (
+    CONTAINERS.find(
+      (path) => !isServer(valueAt(data, path)) && valueAt(data, path) !== undefined,
+    ) ?? []
+  );
 }
 
 export function entriesIn(
@@ -118,16 +122,16 @@ export function entriesIn(
   data: unknown,
   container = containerIn(data),
 ): ServerEntry[] {
-  const inputs = inputsSchema.parse(at(data, ["inputs"]) ?? at(data, ["mcp", "inputs"]));
+  const inputs = inputsSchema.parse(valueAt(data, ["inputs"]) ?? valueAt(data, ["mcp", "inputs"]));
   const entry = (name: string, written: unknown, path: Path): ServerEntry => {
-    const own = inputsSchema.parse(at(written, ["inputs"]));
+    const own = inputsSchema.parse(valueAt(written, ["inputs"]));
     return { name, written, file, path, inputs: [...own, ...inputs] };
   };
-  const servers = at(data, container) ?? {};
+  const servers = valueAt(data, container) ?? {};
   if (isServer(servers)) return [entry(nameOf(servers), servers, container)];
   if (Array.isArray(servers)) {
     return servers.map((one: unknown, index) =>
-      entry(nameOf(one), at(one, ["config"]) ?? one, [...container, index]),
+      entry(nameOf(one), valueAt(one, ["config"]) ?? one, [...container, index]),
     );
   }
   if (!isRecord(servers))
@@ -186,18 +190,14 @@ export function configOf({ written, file, path }: ServerEntry): ServerConfig {
 
 /** Says so if the entry counts on something that Floe does not do. */
 export function unheededIn({ written, file, path }: ServerEntry): string[] {
-  if (!at(written, ["envFile"])) return [];
+  if (!valueAt(written, ["envFile"])) return [];
   const problem = "that file is not read. Put its variables in the vault.";
   return [configError({ file, key: keyName([...path, "envFile"]) }, problem).message];
 }
 
-function at(data: unknown, path: string[]): unknown {
-  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), data);
-}
-
 /** A server that comes alone is named after its host or its program. */
 function nameOf(server: unknown): string {
-  const [name, url, command] = ["name", "url", "command"].map((key) => at(server, [key]));
+  const [name, url, command] = ["name", "url", "command"].map((key) => valueAt(server, [key]));
   if (typeof name === "string") return name;
   if (typeof url === "string" && URL.canParse(url)) {
     const label = new URL(url).hostname.split(".").at(-2) ?? "";

@@ -1,3 +1,4 @@
+import { systemClock } from "../../clock.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import type { McpStatus } from "../../protocol/client/mcp.ts";
 import { agentIds } from "../../state/agent.ts";
@@ -99,16 +100,11 @@ export function mcp(host: FeatureHost): Feature {
 /** A slow server goes on connecting, but holds up only one task. */
 async function awaitBriefly(connection: Connection, stopped: AbortSignal): Promise<void> {
   if (connection.isRefreshing || stopped.aborted) return;
-  await new Promise<void>((resolve) => {
-    const timer = setTimeout(done, connection.server.config.connectTimeoutMs);
-    function done(): void {
-      clearTimeout(timer);
-      stopped.removeEventListener("abort", done);
-      resolve();
-    }
-    stopped.addEventListener("abort", done);
-    void connection.refresh().then(done);
-  });
+  const over = new AbortController();
+  const { connectTimeoutMs } = connection.server.config;
+  const limit = systemClock.sleep(connectTimeoutMs, AbortSignal.any([stopped, over.signal]));
+  await Promise.race([connection.refresh(), limit]);
+  over.abort();
 }
 
 function noticesOf(name: string, { state, detail = "", tools = [] }: McpStatus): string[] {

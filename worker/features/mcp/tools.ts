@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { prepareImage } from "../../compose/images.ts";
 import type { ShrinkImage } from "../../ports.ts";
+import { fromBase64 } from "../../protocol/base64.ts";
 import type { McpToolView } from "../../protocol/client/mcp.ts";
 import { attempt, FloeError, toFailure } from "../../protocol/failure.ts";
 import { decodeText } from "../../state/text.ts";
@@ -78,7 +79,7 @@ export async function outcomeOf(result: CallResult, shrink: ShrinkImage): Promis
   async function show(base64: string): Promise<string> {
     if (images.length >= MAX_IMAGES)
       return `[an image is left out: a result shows ${MAX_IMAGES} at most]`;
-    const image = await attempt(() => prepareImage(bytesOf(base64), shrink));
+    const image = await attempt(() => prepareImage(fromBase64(base64), shrink));
     if (!image.ok) return `[an image is left out: ${image.error.message}]`;
     images.push(image.value.url);
     return `[image, ${image.value.size}]`;
@@ -105,10 +106,6 @@ export async function outcomeOf(result: CallResult, shrink: ShrinkImage): Promis
 /** Some servers send every file as bytes. */
 async function textIn(blob: string | undefined, mimeType: string): Promise<string | undefined> {
   if (blob === undefined || !/^text\/|^application\/(json|xml)/.test(mimeType)) return undefined;
-  const decoded = await attempt(() => decodeText(bytesOf(blob)));
+  const decoded = await attempt(() => decodeText(fromBase64(blob)));
   return decoded.ok ? decoded.value : undefined;
-}
-
-function bytesOf(base64: string): Uint8Array {
-  return Uint8Array.from(atob(base64), (one) => one.charCodeAt(0));
 }

@@ -8,6 +8,7 @@ import {
 } from "../../protocol/client/memory.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import { oneLine, splitFrontMatter } from "../../state/front-matter.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import { saveIfUnchanged } from "../../state/save-text.ts";
 import { decodeText, encodeText } from "../../state/text.ts";
@@ -35,12 +36,14 @@ export class Notebook {
   /** Every file in it, by relative path. */
   async walk(inner = "", depth = 0): Promise<{ file: string; size: number }[]> {
     const folder = `${this.folder}${inner}`;
-    if (depth > MAX_DEPTH || (await this.files.stat(folder))?.kind !== "directory") return [];
-    const found = (await this.files.list(folder)).map(async ({ name, kind, size }) => {
-      const path = `${inner}/${name}`;
-      if (kind === "file") return [{ file: path.slice(1), size }];
-      return name.startsWith(".") ? [] : this.walk(path, depth + 1);
-    });
+    if (depth > MAX_DEPTH) return [];
+    const found = (await listOptionalFolder(this.files, folder)).map(
+      async ({ name, kind, size }) => {
+        const path = `${inner}/${name}`;
+        if (kind === "file") return [{ file: path.slice(1), size }];
+        return name.startsWith(".") ? [] : this.walk(path, depth + 1);
+      },
+    );
     return (await Promise.all(found)).flat();
   }
 
@@ -117,7 +120,7 @@ export function indexLineOf(file: string, text: string): string {
 }
 
 /** Front matter is optional: the file's name and first line stand in for it. */
-export function noteOf(file: string, text: string): Omit<Note, "isIndexed"> {
+function noteOf(file: string, text: string): Omit<Note, "isIndexed"> {
   const { frontMatter, body } = splitFrontMatter(text);
   const { name, description, updated_at } = frontMatter?.fields ?? {};
   const [firstLine = ""] = body.slice(0, MAX_GIST_LENGTH).split("\n", 1);

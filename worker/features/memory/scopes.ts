@@ -5,6 +5,7 @@ import { digestOf } from "../../protocol/digest.ts";
 import { attempt } from "../../protocol/failure.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { agentStateDirectory } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import { encodeText } from "../../state/text.ts";
 import { readRegister } from "../../state/workspace-register.ts";
@@ -24,7 +25,7 @@ export async function listScopes(
   agent: AgentRef,
 ): Promise<{ key: string; path: string }[]> {
   const directory = memoryDirectory(agent);
-  const entries = (await files.stat(directory)) ? await files.list(directory) : [];
+  const entries = await listOptionalFolder(files, directory);
   const others = entries
     .filter(({ kind, name }) => kind === "directory" && name !== USER_SCOPE && SCOPE_KEY.test(name))
     .map(async ({ name: key }) => ({

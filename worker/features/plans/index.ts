@@ -2,6 +2,7 @@ import type { Feature, FeatureHost } from "../../feature.ts";
 import type { Runtime } from "../../ports.ts";
 import type { Plan } from "../../protocol/client/composer.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { encodeText } from "../../state/text.ts";
 import { readTextFile } from "../../tools/text-file.ts";
 import { statusOf, withStatus } from "./status.ts";
@@ -27,8 +28,7 @@ export function plans({ sessions }: FeatureHost): Feature {
 
 async function list({ files, ground }: Runtime): Promise<Plan[]> {
   const folder = `${ground.scratchpad}/plans`;
-  if ((await files.stat(folder))?.kind !== "directory") return [];
-  const found = (await files.list(folder))
+  const found = (await listOptionalFolder(files, folder))
     .filter(({ kind, name }) => kind === "file" && /^[^.].*\.md$/i.test(name))
     .sort((a, b) => b.modifiedAt - a.modifiedAt)
     .slice(0, MAX_LISTED);

@@ -41,7 +41,7 @@ export function processes({ clock, sessions }: FeatureHost): Feature {
 
     topics: {
       processes({ sessionId }, listener, signal) {
-        const session = sessions.all.find(({ journal }) => journal.summary.id === sessionId);
+        const session = sessions.find(sessionId);
         if (!session) return;
         if (!session.isHere) return listener({ type: "processes", processes: [] });
         const jobs = jobsOf(session);

@@ -66,9 +66,8 @@ export class Job {
     this.#unreadLength = 0;
 
     const over = new AbortController();
-    signal.addEventListener("abort", () => over.abort(), { signal: over.signal });
     this.#watchers.add(print);
-    await Promise.race([event, this.clock.sleep(ms, over.signal)]);
+    await Promise.race([event, this.clock.sleep(ms, AbortSignal.any([signal, over.signal]))]);
     this.#watchers.delete(print);
     over.abort();
   }

@@ -1,6 +1,7 @@
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import { formatMarker, listPaths } from "../../protocol/markers.ts";
 import { userMessage } from "../../protocol/messages.ts";
+import { oneEach } from "../../protocol/one-each.ts";
 import { previewRewind } from "../../state/checkpoint-plan.ts";
 import { checkpointsOf, rewindFiles } from "../../state/checkpoint-rewind.ts";
 import { diffFile } from "./diff.ts";
@@ -9,8 +10,8 @@ import { Timeline } from "./timeline.ts";
 
 /** Takes a checkpoint between turns, tells what each turn changed, and takes changes back. */
 export function rewind({ sessions }: FeatureHost): Feature {
-  const recorderOf = oneEach((session) => new Recorder(session));
-  const timelineOf = oneEach((session) => new Timeline(session.journal));
+  const recorderOf = oneEach((session: LiveSession) => new Recorder(session));
+  const timelineOf = oneEach((session: LiveSession) => new Timeline(session.journal));
 
   return {
     onTaskStart: (session) => recorderOf(session).forgetCalls(),
@@ -54,13 +55,4 @@ export function rewind({ sessions }: FeatureHost): Feature {
 function noticeOf(paths: string[]): string {
   const note = "The user put these files back to another state. Read them again before use:";
   return formatMarker("files_rewound", { body: `${note}\n${listPaths(paths)}` });
-}
-
-function oneEach<Value>(create: (session: LiveSession) => Value): (session: LiveSession) => Value {
-  const made = new WeakMap<LiveSession, Value>();
-  return (session) => {
-    const value = made.get(session) ?? create(session);
-    made.set(session, value);
-    return value;
-  };
 }

@@ -4,7 +4,9 @@ import type { AgentRef } from "../../protocol/agent-ref.ts";
 import type { Installation } from "../../protocol/client/skills.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import { DEFAULT_AGENT } from "../../protocol/summary.ts";
+import { isSameBytes } from "../../state/file-tree.ts";
 import { agentDirectory } from "../../state/layout.ts";
+import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { encodeText } from "../../state/text.ts";
 import { findPacks, type Pack } from "./packs.ts";
 import { type Found, scanShelf } from "./scan.ts";
@@ -30,7 +32,7 @@ export async function libraryPacks(names?: string[]): Promise<Pack[]> {
 export async function stockDefaultAgent(files: Files, agent: AgentRef): Promise<void> {
   const directory = skillsDirectory(agent);
   if (agent.agentId !== DEFAULT_AGENT || (await files.stat(`${directory}/${STOCKED}`))) return;
-  const present = ((await files.stat(directory)) ? await files.list(directory) : [])
+  const present = (await listOptionalFolder(files, directory))
     .map(({ name }) => name)
     .filter((name) => !name.startsWith("."));
   const packs = await libraryPacks();
@@ -123,8 +125,7 @@ async function putInPlace(
 async function holds(files: Files, folder: string, pack: Pack): Promise<boolean> {
   for (const { path, bytes } of pack.files) {
     const read = await attempt(() => files.read(`${folder}/${path}`));
-    const isSame = read.ok && read.value.length === bytes.length;
-    if (!isSame || read.value.some((byte, at) => byte !== bytes[at])) return false;
+    if (!read.ok || !isSameBytes(read.value, bytes)) return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import { formatMarker } from "../../protocol/markers.ts";
 import { userMessage } from "../../protocol/messages.ts";
+import { oneEach } from "../../protocol/one-each.ts";
 import { Family, shortIdOf } from "./family.ts";
 import { reportOf } from "./report.ts";
 import { subagentTools } from "./tools.ts";
@@ -14,13 +15,7 @@ const NOTICE_LENGTH = 16_000;
  */
 export function subagents(host: FeatureHost): Feature {
   const { sessions } = host;
-  const families = new WeakMap<LiveSession, Family>();
-
-  function familyOf(session: LiveSession): Family {
-    const family = families.get(session) ?? new Family(session, sessions, host.files);
-    families.set(session, family);
-    return family;
-  }
+  const familyOf = oneEach((session: LiveSession) => new Family(session, sessions, host.files));
 
   function settleWithParent({ journal }: LiveSession): void {
     const parent = sessions.find(journal.summary.parentId ?? "");

@@ -27,7 +27,7 @@ export function terminal({ clock, sessions, features }: FeatureHost): Feature {
     },
     topics: {
       terminal({ sessionId }, listener, signal) {
-        const session = sessions.all.find(({ journal }) => journal.summary.id === sessionId);
+        const session = sessions.find(sessionId);
         if (session) terminalOf(session).subscribe(listener, signal);
       },
     },

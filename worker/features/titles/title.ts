@@ -1,3 +1,4 @@
+import { askAside } from "../../models/aside.ts";
 import type { Model } from "../../ports.ts";
 import type { SideUsage } from "../../protocol/events.ts";
 import { userMessage } from "../../protocol/messages.ts";
@@ -13,30 +14,20 @@ export async function writeTitle(
   signal: AbortSignal,
 ): Promise<{ title?: string; usage?: SideUsage }> {
   const opening = userMessage(firstMessage.trim().slice(0, QUOTED_LENGTH).toWellFormed());
-  const { parts, ending, usage, cost } = await model.generate(
+  const { text, ending, usage } = await askAside(
+    model,
     {
-      system: prompt.trim(),
-      tools: [],
-      turns: [{ role: "user", parts: [opening] }],
+      purpose: "title",
+      system: prompt,
+      parts: [opening],
       thinkingLevel: "none",
       // Some models think even when asked not to.
-      maxOutputTokens: Math.min(1024, model.maxOutputTokens ?? Infinity),
+      maxOutputTokens: 1024,
       idleTimeoutMs: 60_000,
     },
     signal,
-    () => {},
   );
-  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-  return {
-    title: ending.status === "completed" && !ending.cutOff ? tidy(text) : undefined,
-    usage: usage && {
-      type: "side_usage",
-      purpose: "title",
-      model: model.ref,
-      request: usage,
-      cost,
-    },
-  };
+  return { title: ending.status === "completed" && !ending.cutOff ? tidy(text) : undefined, usage };
 }
 
 function tidy(answer: string): string | undefined {

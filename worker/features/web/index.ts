@@ -1,5 +1,6 @@
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
+import { oneEach } from "../../protocol/one-each.ts";
 import {
   type ProjectConfig,
   readProjectConfig,
@@ -14,13 +15,7 @@ type WebConfig = NonNullable<ProjectConfig["web"]>;
 /** `fetch_url` and `web_search`. Their settings are in a file that no agent's tools are given. */
 export function web(host: FeatureHost): Feature {
   const { files, agent } = host;
-  const known = new WeakMap<LiveSession, WebTools>();
-
-  function toolsOf(session: LiveSession): WebTools {
-    const tools = known.get(session) ?? new WebTools(host, session);
-    known.set(session, tools);
-    return tools;
-  }
+  const toolsOf = oneEach((session: LiveSession) => new WebTools(host, session));
 
   async function update(
     projectId: string | undefined,

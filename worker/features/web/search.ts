@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { SearchProvider, SearchService } from "../../protocol/client/web.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import type { SendWeb, WebRequest } from "../../protocol/web.ts";
+import { oneLine } from "../../state/front-matter.ts";
 import { decodeText } from "../../state/text.ts";
 import { readBody, withinTime } from "../../tools/web/transport.ts";
 
@@ -78,7 +79,10 @@ export function search(
       .filter(({ url }) => url)
       .slice(0, MAX_RESULTS)
       .map(({ title, url, content }) =>
-        [title, url, content?.slice(0, SNIPPET_LENGTH)].map(oneLine).join("\n").trim(),
+        [title, url, content?.slice(0, SNIPPET_LENGTH)]
+          .map((part) => oneLine(part ?? ""))
+          .join("\n")
+          .trim(),
       );
   });
 }
@@ -89,8 +93,4 @@ function resultsOf(json: string, { name }: Provider): z.output<typeof answerSche
   } catch {
     throw new FloeError("bad_answer", `The answer is not that of ${name}. Check its address.`);
   }
-}
-
-function oneLine(text: string | null | undefined): string {
-  return (text ?? "").replace(/\s+/g, " ").trim();
 }

@@ -1,6 +1,7 @@
 import type { FeatureHost, LiveSession } from "../../feature.ts";
 import type { NamedWorkspace, WorkspaceList } from "../../protocol/client/workspaces.ts";
 import { FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { parentOf } from "../../protocol/paths.ts";
 import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../protocol/summary.ts";
 import { temporaryWorkspace } from "../../state/layout.ts";
@@ -15,7 +16,7 @@ const AGENT = { projectId: DEFAULT_PROJECT, agentId: DEFAULT_AGENT };
 
 /** The workspaces in the data root. One without a name goes with its last conversation. */
 export class Catalogue {
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(private readonly host: FeatureHost) {}
 
@@ -107,12 +108,6 @@ export class Catalogue {
       this.host.announce({ type: "workspaces_changed" });
       return value;
     });
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#lastChange.then(work);
-    this.#lastChange = done.catch(() => {});
-    return done;
   }
 }
 

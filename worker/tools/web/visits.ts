@@ -89,15 +89,6 @@ export class Visits {
   }
 }
 
-export function visitsBySession(host: FeatureHost): (session: LiveSession) => Visits {
-  const known = new WeakMap<LiveSession, Visits>();
-  return (session) => {
-    const visits = known.get(session) ?? new Visits(host, session);
-    known.set(session, visits);
-    return visits;
-  };
-}
-
 function needsApproval(fact: string): FloeError {
   const next = "Call the tool with that address, and the user will be asked.";
   return new FloeError("needs_approval", `${fact} and needs approval. ${next}`);

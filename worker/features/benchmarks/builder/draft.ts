@@ -16,6 +16,7 @@ import {
   readAgentConfig,
 } from "../../../state/agent.ts";
 import { agentDirectory, type AgentRef, agentStateDirectory } from "../../../state/layout.ts";
+import { listOptionalFolder } from "../../../state/optional-folder.ts";
 import { readOptionalText } from "../../../state/optional-text.ts";
 import { changeWhole, isNote } from "../../../state/snapshots.ts";
 import { encodeText } from "../../../state/text.ts";
@@ -164,7 +165,7 @@ async function saveBenchmark(
 export async function saveDraft(host: FeatureHost, agent: AgentRef, draft: Draft): Promise<string> {
   const written = await readTree(draft.files, `${draft.folder}/agent_state`);
   const parent = `${draft.folder}/benchmarks`;
-  const found = (await draft.files.stat(parent)) ? await draft.files.list(parent) : [];
+  const found = await listOptionalFolder(draft.files, parent);
   const benchmarks = found.filter(({ kind }) => kind === "directory");
   if (written.length === 0 && benchmarks.length === 0) {
     throw new FloeError(

@@ -1,6 +1,5 @@
 import type { Feature, FeatureHost } from "../../../feature.ts";
-import { FloeError } from "../../../protocol/failure.ts";
-import { projectIds, readAgentConfig } from "../../../state/agent.ts";
+import { expectProject, readAgentConfig } from "../../../state/agent.ts";
 import type { AgentRef } from "../../../state/layout.ts";
 import type { Evaluator } from "../running/evaluator.ts";
 import type { Jobs } from "../optimise/jobs.ts";
@@ -33,9 +32,7 @@ export function builder(host: FeatureHost, evaluator: Evaluator, jobs: Jobs): Fe
 
     commands: {
       async "builder.ensure"({ projectId = host.agent.projectId }) {
-        if (!(await projectIds(files)).includes(projectId)) {
-          throw new FloeError("no_project", `There is no project "${projectId}".`);
-        }
+        await expectProject(files, projectId);
         const agent = { projectId, agentId: BUILDER_AGENT };
         await stock(agent);
         return agent;

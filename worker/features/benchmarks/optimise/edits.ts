@@ -2,10 +2,11 @@
 import type { ArchiveEntry } from "../../../protocol/archive/entries.ts";
 import type { AgentChange } from "../../../protocol/optimising.ts";
 import { CONFIG_FILE } from "../../../state/agent.ts";
+import { isSameBytes } from "../../../state/file-tree.ts";
 import { isNote } from "../../../state/snapshots.ts";
 import { decodeText } from "../../../state/text.ts";
 import { describeChange } from "../../../tools/change.ts";
-import { digestOfFiles, isSameContent } from "../contents.ts";
+import { digestOfFiles } from "../contents.ts";
 
 export const INSTRUCTIONS = "AGENTS.md";
 
@@ -36,7 +37,7 @@ export function editsBetween(before: Contents, after: Contents): Edit[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .sort()
     .map((path) => ({ path, before: before.get(path), after: after.get(path) }))
-    .filter((edit) => !isSameContent(edit.before, edit.after));
+    .filter((edit) => !isSameBytes(edit.before, edit.after));
 }
 
 export function withEdits(state: ArchiveEntry[], edits: Edit[]): ArchiveEntry[] {

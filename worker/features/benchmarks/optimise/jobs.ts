@@ -3,6 +3,7 @@ import type { FeatureHost, LiveSession } from "../../../feature.ts";
 import type { BenchmarkRef } from "../../../protocol/benchmarks.ts";
 import type { OptimisationsTopic } from "../../../protocol/client/optimise.ts";
 import { attempt, FloeError } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import {
   allowance,
   evaluationIdOf,
@@ -30,7 +31,7 @@ interface Watcher {
 export class Jobs {
   readonly #running = new Map<string, Running>();
   readonly #watchers = new Set<Watcher>();
-  #told: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(
     private readonly host: FeatureHost,
@@ -131,6 +132,6 @@ export class Jobs {
         watcher.listener({ type: "optimisations", optimisations, problems });
       }
     };
-    this.#told = this.#told.then(() => attempt(send));
+    void this.#inOrder(() => attempt(send));
   }
 }

@@ -4,6 +4,7 @@ import type { Files } from "../../../ports.ts";
 import type { BenchmarkRef } from "../../../protocol/benchmarks.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import { type Optimisation, optimisationSchema } from "../../../protocol/optimising.ts";
+import { listOptionalFolder } from "../../../state/optional-folder.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { benchmarkDirectory } from "../layout.ts";
 
@@ -18,7 +19,7 @@ const openSchema = z.object({
 });
 
 async function namesIn(files: Files, folder: string): Promise<string[]> {
-  const found = (await files.stat(folder)) ? await files.list(folder) : [];
+  const found = await listOptionalFolder(files, folder);
   return found.map(({ name }) => name).filter((name) => name.endsWith(".json"));
 }
 

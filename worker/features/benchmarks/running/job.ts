@@ -9,7 +9,9 @@ import {
   runScoreSchema,
 } from "../../../protocol/benchmarks.ts";
 import { attempt, FloeError } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import { THINKING_LEVELS } from "../../../protocol/settings.ts";
+import { listOptionalFolder } from "../../../state/optional-folder.ts";
 import { readOptionalText } from "../../../state/optional-text.ts";
 import { encodeText } from "../../../state/text.ts";
 import { evaluationsDirectory } from "../layout.ts";
@@ -62,7 +64,7 @@ export type Job = z.output<typeof jobSchema>;
 /** One evaluation's folder. */
 export class JobFolder {
   readonly path: string;
-  #lastWrite: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(
     private readonly files: Files,
@@ -76,7 +78,7 @@ export class JobFolder {
   static async unfinished(files: Files, benchmark: BenchmarkRef): Promise<JobFolder[]> {
     const parent = evaluationsDirectory(benchmark);
     const found: JobFolder[] = [];
-    for (const { name, kind } of (await files.stat(parent)) ? await files.list(parent) : []) {
+    for (const { name, kind } of await listOptionalFolder(files, parent)) {
       const folder = new JobFolder(files, benchmark, name);
       if (kind === "directory" && (await files.stat(folder.frozen))) found.push(folder);
     }
@@ -105,11 +107,9 @@ export class JobFolder {
 
   /** Writes go one at a time, each with the job as it is by then. */
   save(job: Job): Promise<void> {
-    const write = (): Promise<void> =>
-      this.files.write(`${this.path}/job.json`, encodeText(JSON.stringify(job)));
-    const done = this.#lastWrite.then(write, write);
-    this.#lastWrite = done;
-    return done;
+    return this.#inOrder(() =>
+      this.files.write(`${this.path}/job.json`, encodeText(JSON.stringify(job))),
+    );
   }
 }
 

@@ -2,11 +2,11 @@
 import type { ArchiveEntry } from "../../../protocol/archive/entries.ts";
 import { FULL_SCORE } from "../../../protocol/benchmarks.ts";
 import { FloeError } from "../../../protocol/failure.ts";
+import { isSameBytes } from "../../../state/file-tree.ts";
 import { decodeText } from "../../../state/text.ts";
 import type { Mask } from "../../../tools/mask.ts";
 import { headOf, tailOf } from "../../../tools/output.ts";
 import { type Asking, ask } from "../ask.ts";
-import { isSameContent } from "../contents.ts";
 import prompt from "./judge.md?raw";
 import type { Mark } from "./mark.ts";
 
@@ -72,7 +72,7 @@ function dossierOf(
     return {
       path,
       bytes,
-      state: isSameContent(bytes, old) ? "unchanged" : old ? "changed" : "new",
+      state: isSameBytes(bytes, old) ? "unchanged" : old ? "changed" : "new",
     };
   });
   // What the agent wrote has the first claim on the room.
