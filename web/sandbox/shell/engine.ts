@@ -2,6 +2,7 @@ import { unwrap } from "../../../worker/protocol/failure.ts";
 import {
   type AnswerTo,
   INTERRUPT,
+  RUNTIME_PROTOCOL_VERSION,
   type SandboxCall,
   type SandboxMessage,
   type SandboxReply,
@@ -23,7 +24,7 @@ export function connectEngine(port: MessagePort, onInterrupt: () => void): CallE
     const id = ++lastId;
     const result = await new Promise<SandboxReply["result"]>((resolve) => {
       waiting.set(id, resolve);
-      port.postMessage({ version: 1, id, call } satisfies SandboxMessage);
+      port.postMessage({ version: RUNTIME_PROTOCOL_VERSION, id, call } satisfies SandboxMessage);
     });
     return unwrap(result) as AnswerTo<Call>;
   };

@@ -1,6 +1,7 @@
 // just-bash runs `a &` in the foreground, has no `$!`, and ignores `wait`. These rewrites lead all
 // three to commands of ours.
 import { Bash } from "just-bash/browser";
+import { shellQuote } from "../../../worker/protocol/shell-quote.ts";
 import {
   type Command,
   nameOf,
@@ -83,10 +84,6 @@ function sourceOf(statements: Statement[]): string {
   return printer.transform("").script;
 }
 
-export function quote(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** One element at a time, since just-bash's `declare a=(…)` would run what the values hold. */
 function assignments([name, count, ...rest]: string[]): string {
   if (!name) return "";
@@ -94,7 +91,7 @@ function assignments([name, count, ...rest]: string[]): string {
   const values = rest.splice(0, keys.length);
   const kind = keys.every((key) => /^\d+$/.test(key)) ? "a" : "A";
   const elements = keys.map(
-    (key, index) => `_key=${quote(key)}; ${name}[$_key]=${quote(values[index] ?? "")}\n`,
+    (key, index) => `_key=${shellQuote(key)}; ${name}[$_key]=${shellQuote(values[index] ?? "")}\n`,
   );
   return `declare -${kind} ${name}\n${elements.join("")}${assignments(rest)}`;
 }

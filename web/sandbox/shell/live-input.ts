@@ -1,16 +1,15 @@
 // just-bash takes all of stdin before it starts. To read it live, each command whose input would
 // come from the terminal is given a redirection from a device that stands for it.
+import { LiveRewrite } from "./live-rewrite.ts";
 import {
   type Command,
   isInput,
   literalOf,
   nameOf,
-  type Script,
   type SimpleCommand,
   type Statement,
   statementOf,
   statementsOf,
-  type Transform,
   wordOf,
 } from "./syntax.ts";
 import type { Terminal } from "./terminal.ts";
@@ -18,28 +17,11 @@ import type { Terminal } from "./terminal.ts";
 /** The command's name follows. */
 const DEVICE = "/dev/live/stdin/";
 
-export class LiveInput implements Transform {
+export class LiveInput extends LiveRewrite {
   readonly name = "live-input";
-  #nextIsLive = false;
-  #owner?: string;
 
-  constructor(private readonly terminal: Terminal) {}
-
-  /** Runs `work`, and makes the first script that it executes read from the terminal. */
-  async during<Value>(work: () => Promise<Value>): Promise<Value> {
-    this.#nextIsLive = true;
-    try {
-      return await work();
-    } finally {
-      this.#nextIsLive = false;
-    }
-  }
-
-  /** For a command to ask as it starts. True if nothing pipes or redirects its input. */
-  claim(name: string): boolean {
-    const owned = this.#owner === name;
-    this.#owner = undefined;
-    return owned;
+  constructor(private readonly terminal: Terminal) {
+    super();
   }
 
   isDevice(path: string): boolean {
@@ -48,15 +30,13 @@ export class LiveInput implements Transform {
 
   /** The builtin `read` cannot ask for its line, so the device holds it. For others it is empty. */
   async open(path: string): Promise<Uint8Array> {
-    this.#owner = path.slice(DEVICE.length);
-    const line = this.#owner === "read" ? await this.terminal.readLine() : undefined;
+    this.owner = path.slice(DEVICE.length);
+    const line = this.owner === "read" ? await this.terminal.readLine() : undefined;
     return new TextEncoder().encode(line);
   }
 
-  transform({ ast }: { ast: Script }): { ast: Script } {
-    if (this.#nextIsLive) redirectAll(ast.statements);
-    this.#nextIsLive = false;
-    return { ast };
+  protected redirect(statements: Statement[]): void {
+    redirectAll(statements);
   }
 }
 

@@ -1,14 +1,13 @@
 // just-bash returns a script's output only at its end. To show it live, each command whose output
 // would reach the terminal is given redirections, ahead of its own, to devices that lead there.
 import { detach } from "./job-syntax.ts";
+import { LiveRewrite } from "./live-rewrite.ts";
 import {
   isInput,
   nameOf,
   type Redirection,
-  type Script,
   type Statement,
   statementsOf,
-  type Transform,
   wordOf,
 } from "./syntax.ts";
 import type { Stream } from "./terminal.ts";
@@ -16,43 +15,19 @@ import type { Stream } from "./terminal.ts";
 /** `/dev/live/STREAM`, then `/NAME` when the named command has the terminal all to itself. */
 const DEVICE = /^\/dev\/live\/(stdout|stderr)(?:\/(.+))?$/;
 
-export class LiveOutput implements Transform {
+export class LiveOutput extends LiveRewrite {
   readonly name = "live-output";
-  #nextIsLive = false;
-  #owner?: string;
-
-  /** Runs `work`, and makes the first script that it executes print live. */
-  async during<Value>(work: () => Promise<Value>): Promise<Value> {
-    this.#nextIsLive = true;
-    try {
-      return await work();
-    } finally {
-      this.#nextIsLive = false;
-    }
-  }
-
-  /**
-   * For a command to ask as it starts. True if nothing pipes, captures or redirects its output, so
-   * that it may write straight to the terminal.
-   */
-  claim(name: string): boolean {
-    const owned = this.#owner === name;
-    this.#owner = undefined;
-    return owned;
-  }
 
   /** The stream behind one of our devices. The shell opens them just before a command starts. */
   streamOf(path: string, opening: boolean): Stream | undefined {
     const [, stream, owner] = DEVICE.exec(path) ?? [];
     if (stream !== "stdout" && stream !== "stderr") return undefined;
-    this.#owner = opening ? owner : undefined;
+    this.owner = opening ? owner : undefined;
     return stream;
   }
 
-  transform({ ast }: { ast: Script }): { ast: Script } {
-    if (this.#nextIsLive) redirectAll(ast.statements);
-    this.#nextIsLive = false;
-    return { ast };
+  protected redirect(statements: Statement[]): void {
+    redirectAll(statements);
   }
 }
 

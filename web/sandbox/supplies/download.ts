@@ -1,3 +1,4 @@
+import { digestOf } from "../../../worker/protocol/digest.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 
 /** Reads a response whole, and gives up as soon as it passes `maxBytes`. */
@@ -25,6 +26,5 @@ export async function readBody(
 }
 
 export async function sha256Of(blob: Blob): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return digestOf(new Uint8Array(await blob.arrayBuffer()));
 }

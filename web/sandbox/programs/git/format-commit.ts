@@ -14,7 +14,7 @@ const UNITS = [
 ] as const;
 
 /** The time as the person's own clock showed it. */
-export function formatDate(person: Person, style = "default"): string {
+function formatDate(person: Person, style = "default"): string {
   const { timestamp, timezoneOffset } = person;
   const local = new Date((timestamp - timezoneOffset * 60) * 1000);
   const [day = "", time = ""] = local.toISOString().split(/[T.]/);

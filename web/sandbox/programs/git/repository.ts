@@ -56,8 +56,8 @@ export class Repository {
     return undefined;
   }
 
-  print(...lines: string[]): Promise<void> {
-    return this.printAll(lines);
+  print(line: string): Promise<void> {
+    return this.printAll([line]);
   }
 
   printAll(lines: string[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { hashBlob, isIgnored } from "isomorphic-git";
+import { attempt } from "../../../../worker/protocol/failure.ts";
 import { inGroups } from "../../../../worker/protocol/in-groups.ts";
 import { parentOf } from "../../../../worker/protocol/paths.ts";
 import { Exit } from "../program.ts";
@@ -92,13 +93,7 @@ export async function writeWorktree(
   for (const path of paths.filter((one) => !files.has(one))) {
     // Then the folders that this leaves empty; the first that is not refuses.
     for (let at = `${root}/${path}`; at !== root && at !== repository.call.cwd; at = parentOf(at)) {
-      if (
-        !(await fs.rm(at).then(
-          () => true,
-          () => false,
-        ))
-      )
-        break;
+      if (!(await attempt(() => fs.rm(at))).ok) break;
     }
   }
   await inGroups(paths, async (path) => {

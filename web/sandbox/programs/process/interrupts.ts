@@ -1,7 +1,7 @@
 import type { Invocation } from "../program.ts";
 import { systemError } from "./calls.ts";
 
-export const SIGINT = 2;
+const SIGINT = 2;
 
 /** Brings Ctrl-C to a program's worker, whether that computes, sleeps or waits for input. */
 export class Interrupts {

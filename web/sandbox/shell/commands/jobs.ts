@@ -1,5 +1,6 @@
 import { defineCommand, type ExecResult } from "just-bash/browser";
-import { LAST_PID, quote, START_JOB, WAIT } from "../job-syntax.ts";
+import { shellQuote } from "../../../../worker/protocol/shell-quote.ts";
+import { LAST_PID, START_JOB, WAIT } from "../job-syntax.ts";
 import type { CreateCommands } from "./command.ts";
 
 const NOT_A_CHILD = 127;
@@ -86,7 +87,7 @@ export const jobControl: CreateCommands = ({ call, jobs, live }) => {
     defineCommand("disown", () => Promise.resolve(result(0))),
     defineCommand("nohup", async (args, { exec, cwd, stdin }) => {
       if (args.length === 0 || !exec) return result(125, "", "usage: nohup COMMAND...\n");
-      const line = args.map(quote).join(" ");
+      const line = args.map(shellQuote).join(" ");
       const run = (): Promise<ExecResult> =>
         exec(line, { cwd, stdin: stdin as unknown as string, stdinKind: "bytes" });
       return live.claim("nohup") ? live.during(run) : run();

@@ -7,11 +7,12 @@ export type ProgramContext = Parameters<Parameters<typeof defineCommand>[1]>[1];
 
 /** A program's streams, which work alike on the terminal, in a pipe and on a file. */
 export interface Streams {
-  /** False if stdout is piped, captured or redirected; the output is then passed on at the end. */
-  liveOutput: boolean;
   /** False if stdin is a pipe or a file; the first `read` then gives all of it. */
   liveInput: boolean;
-  /** Sends at once. Awaiting it keeps a flood from running ahead of the reader. */
+  /**
+   * Sends to the terminal at once, and to a pipe or a file at the end. Awaiting it keeps a flood
+   * from running ahead of the reader.
+   */
   write: (stream: Stream, output: Uint8Array | string) => Promise<void>;
   /** More of stdin (from the terminal, a line), or nothing at its end. It may be left pending. */
   read: () => Promise<Uint8Array | undefined>;
@@ -33,7 +34,6 @@ export function defineProgram(
     let piped = context.stdin as unknown as string;
 
     const streams: Streams = {
-      liveOutput,
       liveInput,
       async write(stream, output) {
         if (liveOutput) await terminal.write(stream, output);

@@ -1,6 +1,7 @@
 import { inspect as inspectAny, type InspectOptions } from "node-inspect-extracted";
 import util from "util/util.js";
 
+/** For the `assert` package, to which vite-plugin.ts gives this file as `util`. */
 export const types = util.types;
 
 /** A line of a stack that is in our own code, which is loaded from a blob. */
