@@ -1,45 +1,27 @@
-import { createEffect, createSignal, onCleanup, type Accessor } from "solid-js";
+import { onCleanup } from "solid-js";
 import type { AgentView, ProjectView } from "../../worker/protocol/client/agents.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
-import type { Failure, Result } from "../../worker/protocol/failure.ts";
+import type { Result } from "../../worker/protocol/failure.ts";
 import { t } from "../strings/index.ts";
+import { type Answer, createAnswer } from "./answer.ts";
 import { FIRST_PROJECT, project } from "./project.ts";
-
-export interface Followed<Value> {
-  /** Undefined until the engine has answered. */
-  value: Accessor<Value | undefined>;
-  failure: Accessor<Failure | undefined>;
-  refresh: () => Promise<void>;
-}
 
 /** The answer to `ask`, which is asked again when agents change or what it reads does. */
 export function followAgents<Value>(
   client: Client,
   ask: () => Promise<Result<Value>>,
-): Followed<Value> {
-  const [value, setValue] = createSignal<Value>();
-  const [failure, setFailure] = createSignal<Failure>();
-  let latest = 0;
-
-  async function refresh(): Promise<void> {
-    const request = ++latest;
-    const result = await ask();
-    if (request !== latest) return;
-    setFailure(result.ok ? undefined : result.error);
-    if (result.ok) setValue(() => result.value);
-  }
-
-  createEffect(() => void refresh());
+): Answer<Value> {
+  const answer = createAnswer(ask);
   onCleanup(
     client.subscribe({ name: "app" }, ({ type }) => {
-      if (type === "agents_changed") void refresh();
+      if (type === "agents_changed") void answer.refresh();
     }),
   );
-  return { value, failure, refresh };
+  return answer;
 }
 
 /** The agents of the project that this tab shows. */
-export function createAgents(client: Client): Followed<AgentView[]> {
+export function createAgents(client: Client): Answer<AgentView[]> {
   return followAgents(client, () => client.query("agent.list", { projectId: project() }));
 }
 

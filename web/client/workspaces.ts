@@ -1,7 +1,8 @@
-import { createSignal, onCleanup, type Accessor } from "solid-js";
+import { onCleanup, type Accessor } from "solid-js";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import type { WorkspaceList } from "../../worker/protocol/client/workspaces.ts";
 import type { Failure } from "../../worker/protocol/failure.ts";
+import { createAnswer } from "./answer.ts";
 
 export interface Workspaces {
   /** Undefined until the engine has answered. */
@@ -13,21 +14,10 @@ export interface Workspaces {
 
 /** Follows the list for as long as its owner lives. */
 export function createWorkspaces(client: Client): Workspaces {
-  const [list, setList] = createSignal<WorkspaceList>();
-  const [failure, setFailure] = createSignal<Failure>();
-  let latest = 0;
-  let waiting: string | undefined;
-
-  async function refresh(): Promise<void> {
-    const request = ++latest;
-    const result = await client.query("workspace.list", {});
-    if (request !== latest) return;
-    setFailure(result.ok ? undefined : result.error);
-    if (result.ok) waiting = setList(result.value).waiting;
-  }
+  const { value: list, failure, refresh } = createAnswer(() => client.query("workspace.list", {}));
 
   const unsubscribe = client.subscribe({ name: "app" }, (event) => {
-    const taken = event.type === "session" && event.session.workspace === waiting;
+    const taken = event.type === "session" && event.session.workspace === list()?.waiting;
     if (taken || event.type === "snapshot" || event.type === "workspaces_changed") void refresh();
   });
   onCleanup(unsubscribe);

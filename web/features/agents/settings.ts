@@ -2,12 +2,13 @@ import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
 import type { ConfigChange, ConfigView } from "../../../worker/protocol/client/agents.ts";
 import { valueAt } from "../../../worker/protocol/config-path.ts";
 import type { Result } from "../../../worker/protocol/failure.ts";
-import { type Followed, followAgents } from "../../client/agents.ts";
+import { followAgents } from "../../client/agents.ts";
+import type { Answer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 
 /** An agent's system_config.yaml, or a conversation's overrides of it. Keys are dotted. */
-export interface Settings extends Pick<Followed<ConfigView>, "failure" | "refresh"> {
-  view: Followed<ConfigView>["value"];
+export interface Settings extends Pick<Answer<ConfigView>, "failure" | "refresh"> {
+  view: Answer<ConfigView>["value"];
   written(key: string): unknown;
   /** What the key is when it is left out. */
   usual(key: string): unknown;

@@ -1,5 +1,6 @@
-import { createSignal, For, onMount, type JSX } from "solid-js";
+import { For, type JSX } from "solid-js";
 import { STORAGE_PARTS, type StorageBreakdown } from "../../../worker/protocol/client/backup.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { formatBytes } from "../../ui/format.ts";
@@ -8,17 +9,11 @@ import styles from "./Backup.module.css";
 /** What the person's own data is made of. */
 export function StorageParts(): JSX.Element {
   const { client } = useEngine();
-  const [sizes, setSizes] = createSignal<StorageBreakdown>();
+  const { value: sizes } = createAnswer(() => client.query("storage.breakdown", {}));
   const sizeOf = (part: keyof StorageBreakdown): string => {
     const size = sizes()?.[part];
     return size === undefined ? "…" : formatBytes(size);
   };
-
-  async function measure(): Promise<void> {
-    const result = await client.query("storage.breakdown", {});
-    if (result.ok) setSizes(result.value);
-  }
-  onMount(() => void measure());
 
   return (
     <dl class={styles.parts}>

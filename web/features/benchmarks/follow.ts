@@ -1,13 +1,14 @@
 import { onCleanup } from "solid-js";
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import type { Result } from "../../../worker/protocol/failure.ts";
-import { type Followed, followAgents } from "../../client/agents.ts";
+import { followAgents } from "../../client/agents.ts";
+import type { Answer } from "../../client/answer.ts";
 
 /** The answer to `ask`, which is asked again whenever a benchmark changes. */
 export function followBenchmarks<Value>(
   client: Client,
   ask: () => Promise<Result<Value>>,
-): Followed<Value> {
+): Answer<Value> {
   const followed = followAgents(client, ask);
   onCleanup(
     client.subscribe({ name: "benchmarks" }, ({ type }) => {

@@ -1,6 +1,7 @@
 import { createSignal, For, Show, untrack, type JSX } from "solid-js";
 import type { ExportChoices } from "../../../worker/protocol/client/bundles.ts";
 import { EXPORT_FORMATS } from "../../../worker/protocol/export-formats.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -10,7 +11,6 @@ import { download } from "../../ui/download.ts";
 import { Field, Select } from "../../ui/Field.tsx";
 import { toast } from "../../ui/toast.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
-import { createAnswer } from "../changes/answer.ts";
 import styles from "./Export.module.css";
 import { ExportContents } from "./ExportContents.tsx";
 import { Findings } from "./Findings.tsx";

@@ -2,11 +2,11 @@ import { createMemo, Match, Show, Switch, type JSX } from "solid-js";
 import { VList } from "virtua/solid";
 import type { ReplayFile } from "../../../worker/protocol/client/bundles.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { createAnswer } from "../changes/answer.ts";
 import styles from "./Replay.module.css";
 import { AttachedFile, StepFile } from "./ReplayFile.tsx";
 

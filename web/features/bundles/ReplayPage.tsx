@@ -2,6 +2,7 @@ import { useParams } from "@solidjs/router";
 import CirclePlay from "lucide-solid/icons/circle-play";
 import { createMemo, Match, Show, Switch, type JSX } from "solid-js";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { ButtonLink } from "../../ui/Button.tsx";
@@ -9,7 +10,6 @@ import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { createAnswer } from "../changes/answer.ts";
 import { Missing } from "../chat/ChatPage.tsx";
 import { Replay } from "./Replay.tsx";
 

@@ -6,12 +6,12 @@ import {
   type Version,
 } from "../../../worker/protocol/checkpoints.ts";
 import type { FileChange } from "../../../worker/protocol/messages.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { DiffView } from "../../ui/DiffView.tsx";
 import { formatBytes } from "../../ui/format.ts";
 import { Spinner } from "../../ui/Spinner.tsx";
-import { createAnswer } from "./answer.ts";
 
 export function ChangeDiff(props: { sessionId: string; change: Change }): JSX.Element {
   const { client } = useEngine();

@@ -4,6 +4,7 @@ import { createComputed, createMemo, createSignal, For, Show, type JSX } from "s
 import { createStore, reconcile } from "solid-js/store";
 import type { TurnChanges } from "../../../worker/protocol/client/rewind.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
@@ -13,7 +14,6 @@ import { EmptyState } from "../../ui/EmptyState.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import type { TabProps } from "../panel/tabs.ts";
 import { useObjections } from "../elsewhere/home.ts";
-import { createAnswer } from "./answer.ts";
 import { ChangeList } from "./ChangeList.tsx";
 import styles from "./ChangesTab.module.css";
 import { askToRewind } from "./rewind.ts";

@@ -1,10 +1,10 @@
 import { createSignal, Show, type JSX } from "solid-js";
 import type { Result } from "../../../worker/protocol/failure.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Callout } from "../../ui/Callout.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { createAnswer } from "./answer.ts";
 import { Preview } from "./Preview.tsx";
 import { ReviewDialog } from "./ReviewDialog.tsx";
 import { askToRewind, reportRewind, type RewindRequest } from "./rewind.ts";

@@ -16,6 +16,7 @@ import type { Place } from "../../../worker/protocol/client/files.ts";
 import { type Result, unwrap } from "../../../worker/protocol/failure.ts";
 import type { CommandContext, RunSettings } from "../../../worker/protocol/slash/command.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { createDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
 import { project } from "../../client/project.ts";
@@ -43,7 +44,6 @@ export default function NewChat(): JSX.Element {
   const navigate = useNavigate();
   const draft = createDraft();
   const choice = createWorkspaceChoice(client);
-  const [defaults, setDefaults] = createSignal<RunSettings>();
   const [chosen, setChosen] = createSignal<RunSettings>({});
   const agent = createAgentChoice();
   const runtime = createRuntimeChoice(() => agent.current()?.runtime);
@@ -55,17 +55,13 @@ export default function NewChat(): JSX.Element {
   createEffect(on(project, () => setChosen({}), { defer: true }));
 
   const runtimeId = createMemo(runtime.id);
-  createEffect(() => {
-    let isStale = false;
-    onCleanup(() => (isStale = true));
-    void client
-      .query("session.defaults", {
-        projectId: project(),
-        agentId: agent.id(),
-        runtime: runtimeId(),
-      })
-      .then((got) => got.ok && !isStale && setDefaults(got.value));
-  });
+  const { value: defaults } = createAnswer(() =>
+    client.query("session.defaults", {
+      projectId: project(),
+      agentId: agent.id(),
+      runtime: runtimeId(),
+    }),
+  );
 
   const settings = (): RunSettings => ({
     model: models.list()?.find((model) => model.isDefault),

@@ -1,6 +1,7 @@
 import Cpu from "lucide-solid/icons/cpu";
 import { createSignal, For, Show, type JSX } from "solid-js";
 import type { ModelView } from "../../../worker/protocol/client/models.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
@@ -9,7 +10,6 @@ import { Field, Input, Select } from "../../ui/Field.tsx";
 import { Section } from "../../ui/Page.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import type { AgentTabProps } from "../agents/tabs.ts";
-import { createAnswer } from "../models/query.ts";
 import styles from "./Knowledge.module.css";
 
 const USUAL_MODELS = new Map([
@@ -37,7 +37,7 @@ export function EmbeddingSection(props: AgentTabProps & { lacking: number }): JS
   return (
     <Section title={say.title} description={say.about}>
       <Show
-        when={current()}
+        when={!current.failure() && current.value()}
         fallback={<Choice agent={props.agent} onChosen={() => void makeVectors()} />}
       >
         {(model) => (

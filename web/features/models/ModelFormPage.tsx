@@ -3,6 +3,7 @@ import Cpu from "lucide-solid/icons/cpu";
 import { createMemo, Show, untrack, type JSX } from "solid-js";
 import type { ModelView, Preset } from "../../../worker/protocol/client/models.ts";
 import { isSameModel, type ModelRef } from "../../../worker/protocol/model.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
@@ -21,13 +22,12 @@ import styles from "./ModelForm.module.css";
 import { ListingNote, TestNote } from "./outcomes.tsx";
 import { ProviderFields } from "./ProviderFields.tsx";
 import { SignInButton } from "./SignInButton.tsx";
-import { usePresets } from "./query.ts";
 
 /** `/models/new`, filled from the link, and `/models/edit`, which names an entry in its query. */
 export default function ModelFormPage(): JSX.Element {
-  const { models } = useEngine();
+  const { client, models } = useEngine();
   const location = useLocation();
-  const presets = usePresets();
+  const { value: presets } = createAnswer(() => client.query("model.presets", {}));
   const isEdit = createMemo(() => /\/edit\/?$/.test(location.pathname));
   const isListed = createMemo(() => models.list() !== undefined);
 

@@ -3,6 +3,7 @@ import { createStore } from "solid-js/store";
 import type { ModelFacts, ModelView, Preset } from "../../../worker/protocol/client/models.ts";
 import type { Failure } from "../../../worker/protocol/failure.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import {
   limitsAndPrices,
@@ -12,7 +13,6 @@ import {
   type FormValues,
   type Problems,
 } from "./form-values.ts";
-import { createAnswer } from "./query.ts";
 import { createTrial, type Outcome, type Trial } from "./trial.ts";
 
 /** The state of a form that sets up one model, shared by the Models page and the first screen. */
@@ -63,11 +63,11 @@ export function createModelForm(
     }),
   );
   const inCatalogue = (id: string): ModelFacts | undefined =>
-    catalogue()?.find((model) => model.id === id.trim());
+    catalogue.value()?.find((model) => model.id === id.trim());
 
   const choices = createMemo(() => {
     const listed = listing.outcome();
-    if (!listed?.ok) return catalogue() ?? [];
+    if (!listed?.ok) return catalogue.value() ?? [];
     return listed.value.map((model) => inCatalogue(model.id) ?? model);
   });
 
@@ -124,7 +124,7 @@ export function createModelForm(
     change,
     preset: () => presets.find((preset) => preset.id === values.provider),
     problems: () => (checked() ? problemsOf(values) : {}),
-    savedKey: () => (values.dropsKey ? undefined : savedKey()),
+    savedKey: () => (values.dropsKey || savedKey.failure() ? undefined : savedKey.value()),
     choices,
     known: () => inCatalogue(values.modelId),
     choose,

@@ -4,6 +4,7 @@ import type {
   ContextView,
   Divergence,
 } from "../../../worker/protocol/trace-views.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -11,7 +12,6 @@ import { Callout } from "../../ui/Callout.tsx";
 import { download } from "../../ui/download.ts";
 import { Sheet } from "../../ui/Sheet.tsx";
 import { toast } from "../../ui/toast.ts";
-import { createAnswer } from "../changes/answer.ts";
 import { useInspector } from "./address.ts";
 import { PagedList } from "./PagedList.tsx";
 import { Picture } from "./RecordSheet.tsx";

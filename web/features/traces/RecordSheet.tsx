@@ -1,11 +1,11 @@
 import { createMemo, For, Show, type JSX } from "solid-js";
 import type { TraceRecord } from "../../../worker/protocol/trace.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { CopyButton } from "../../ui/CopyButton.tsx";
 import { Sheet } from "../../ui/Sheet.tsx";
-import { createAnswer } from "../changes/answer.ts";
 import { formatArguments } from "../chat/tool-call.ts";
 import { useInspector } from "./address.ts";
 import styles from "./Sheets.module.css";

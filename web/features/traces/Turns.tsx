@@ -1,11 +1,11 @@
 import { createMemo, Show, untrack, type Accessor, type JSX } from "solid-js";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { TurnView } from "../../../worker/protocol/trace-views.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { formatCount, formatDuration, formatMoment } from "../../ui/format.ts";
-import { createAnswer } from "../changes/answer.ts";
 import { useQuery } from "./address.ts";
 import { PagedList } from "./PagedList.tsx";
 import { Timeline } from "./Timeline.tsx";

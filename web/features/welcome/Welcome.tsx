@@ -1,13 +1,13 @@
 import { A } from "@solidjs/router";
 import { createSignal, For, lazy, Show, Suspense, type JSX } from "solid-js";
 import type { Preset } from "../../../worker/protocol/client/models.ts";
+import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Callout } from "../../ui/Callout.tsx";
 import { Logo } from "../../ui/Logo.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { usePresets } from "../models/query.ts";
 import { TourOffer } from "./TourOffer.tsx";
 import styles from "./Welcome.module.css";
 
@@ -17,8 +17,8 @@ const OnDeviceSetup = lazy(() => import("../models/on-device/OnDeviceSetup.tsx")
 /** The first screen. It gives way to a new chat as soon as a model exists. */
 export default function Welcome(): JSX.Element {
   const say = t.welcome;
-  const { models } = useEngine();
-  const presets = usePresets();
+  const { client, models } = useEngine();
+  const { value: presets } = createAnswer(() => client.query("model.presets", {}));
   const [chosen, setChosen] = createSignal<Preset | "on-device">();
 
   const providers = (kind: Preset["kind"]): JSX.Element => (
