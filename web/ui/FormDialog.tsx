@@ -1,9 +1,10 @@
-import { createSignal, Show, type ComponentProps, type JSX } from "solid-js";
+import { Show, type ComponentProps, type JSX } from "solid-js";
 import type { Result } from "../../worker/protocol/failure.ts";
 import { Button } from "./Button.tsx";
 import { Callout } from "./Callout.tsx";
 import { Dialog } from "./Dialog.tsx";
 import styles from "./FormDialog.module.css";
+import { createSubmission } from "./submission.ts";
 
 interface FormDialogProps {
   title: string;
@@ -15,22 +16,16 @@ interface FormDialogProps {
 }
 
 export function FormDialog(props: FormDialogProps): JSX.Element {
-  const [busy, setBusy] = createSignal(false);
-  const [error, setError] = createSignal<string>();
-
-  async function submit(): Promise<void> {
-    setBusy(true);
-    const result = await props.submit();
-    setBusy(false);
-    if (result.ok) props.onClose();
-    else setError(result.error.message);
-  }
+  const { busy, error, submit } = createSubmission(
+    () => props.submit(),
+    () => props.onClose(),
+  );
 
   return (
     <Dialog
       title={props.title}
       class={styles.dialog}
-      onSubmit={() => void submit()}
+      onSubmit={submit}
       onCancel={props.onClose}
       actions={
         <Button type="submit" variant="primary" busy={busy()}>

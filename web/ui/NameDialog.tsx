@@ -3,6 +3,7 @@ import type { Result } from "../../worker/protocol/failure.ts";
 import { Button } from "./Button.tsx";
 import { Dialog } from "./Dialog.tsx";
 import { Field, Input } from "./Field.tsx";
+import { createSubmission } from "./submission.ts";
 
 export interface Naming {
   title: string;
@@ -19,29 +20,23 @@ export interface Naming {
 export function NameDialog(props: { naming: Naming; onClose: () => void }): JSX.Element {
   const { initial = "", selected = [0, initial.length] } = untrack(() => props.naming);
   const [name, setName] = createSignal(initial);
-  const [error, setError] = createSignal<string>();
-  const [isApplying, setApplying] = createSignal(false);
   let input: HTMLInputElement | undefined;
   onMount(() => input?.setSelectionRange(selected[0], selected[1]));
 
-  async function submit(): Promise<void> {
-    if (isApplying()) return;
-    setApplying(true);
-    const result = await props.naming.apply(name().trim());
-    setApplying(false);
-    if (result.ok) props.onClose();
-    else setError(result.error.message);
-  }
+  const { busy, error, clearError, submit } = createSubmission(
+    () => props.naming.apply(name().trim()),
+    () => props.onClose(),
+  );
 
   return (
     <Dialog
       title={props.naming.title}
       actions={
-        <Button type="submit" variant="primary" busy={isApplying()} disabled={name().trim() === ""}>
+        <Button type="submit" variant="primary" busy={busy()} disabled={name().trim() === ""}>
           {props.naming.confirmLabel}
         </Button>
       }
-      onSubmit={() => void submit()}
+      onSubmit={submit}
       onCancel={() => props.onClose()}
     >
       <Field label={props.naming.label} hint={props.naming.hint} error={error()}>
@@ -55,7 +50,7 @@ export function NameDialog(props: { naming: Naming; onClose: () => void }): JSX.
             spellcheck={false}
             onInput={(event) => {
               setName(event.currentTarget.value);
-              setError(undefined);
+              clearError();
             }}
           />
         )}

@@ -4,6 +4,7 @@ import { t } from "../strings/index.ts";
 import { Button } from "./Button.tsx";
 import { Dialog } from "./Dialog.tsx";
 import { Field } from "./Field.tsx";
+import { createSubmission } from "./submission.ts";
 import styles from "./TextDialog.module.css";
 
 export interface TextEdit {
@@ -17,22 +18,16 @@ export interface TextEdit {
 export function TextDialog(props: { edit: TextEdit; onClose: () => void }): JSX.Element {
   const edit = untrack(() => props.edit);
   const [text, setText] = createSignal(edit.text);
-  const [error, setError] = createSignal<string>();
-  const [busy, setBusy] = createSignal(false);
-
-  async function save(): Promise<void> {
-    setBusy(true);
-    const result = await edit.save(text());
-    setBusy(false);
-    if (result.ok) props.onClose();
-    else setError(result.error.message);
-  }
+  const { busy, error, submit } = createSubmission(
+    () => edit.save(text()),
+    () => props.onClose(),
+  );
 
   return (
     <Dialog
       title={edit.title}
       class={styles.dialog}
-      onSubmit={() => void save()}
+      onSubmit={submit}
       onCancel={() => props.onClose()}
       actions={
         <Button type="submit" variant="primary" busy={busy()}>

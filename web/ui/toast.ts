@@ -29,3 +29,13 @@ export async function toastFailure(answer: Promise<Result<unknown>>): Promise<bo
   if (!result.ok) toast(result.error.message, { tone: "danger" });
   return result.ok;
 }
+
+/** As `toastFailure`, for an answer that has a value. */
+export async function valueOrToast<Value>(
+  answer: Promise<Result<Value>>,
+): Promise<Value | undefined> {
+  const result = await answer;
+  if (result.ok) return result.value;
+  toast(result.error.message, { tone: "danger" });
+  return undefined;
+}

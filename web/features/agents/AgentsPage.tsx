@@ -12,8 +12,8 @@ import { createAgents, FIRST_AGENT, followAgents, nameOfAgent } from "../../clie
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink, IconButton } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { NameDialog, type Naming } from "../../ui/NameDialog.tsx";
 import { Page, Section } from "../../ui/Page.tsx";
@@ -92,9 +92,7 @@ export default function AgentsPage(): JSX.Element {
       }
     >
       <p class={styles.muted}>{text.intro}</p>
-      <Show when={agents.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={agents.failure()} />
       <Show when={agents.value()} fallback={agents.failure() ? undefined : <Loading />}>
         <ul class={styles.list} aria-label={text.title}>
           <Index each={agents.value()}>

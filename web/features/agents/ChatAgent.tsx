@@ -9,7 +9,7 @@ import { createAgents, FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
-import { toast } from "../../ui/toast.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import { useObjections } from "../elsewhere/home.ts";
 import { agentHref } from "./address.ts";
 import styles from "./ChatAgent.module.css";
@@ -31,9 +31,10 @@ export function ChatAgent(props: { session: SessionSummary }): JSX.Element {
   }
 
   async function handOver(to: string): Promise<void> {
-    const result = await client.submit("session.handOver", { sessionId: props.session.id, to });
-    if (result.ok) navigate(`/chat/${result.value.id}`);
-    else toast(result.error.message, { tone: "danger" });
+    const next = await valueOrToast(
+      client.submit("session.handOver", { sessionId: props.session.id, to }),
+    );
+    if (next) navigate(`/chat/${next.id}`);
   }
 
   const items = (): MenuItem[] => [

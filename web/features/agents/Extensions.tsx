@@ -10,8 +10,8 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { NameDialog } from "../../ui/NameDialog.tsx";
 import { Section } from "../../ui/Page.tsx";
 import { toastFailure } from "../../ui/toast.ts";
@@ -62,9 +62,7 @@ export function Extensions(props: { agent: AgentRef; kind: ExtensionView["kind"]
 
   return (
     <Section title={text().title} description={text().description}>
-      <Show when={all.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={all.failure()} />
       <Show when={shown().length > 0}>
         <ul class={styles.list} aria-label={text().title}>
           <Index each={shown()}>

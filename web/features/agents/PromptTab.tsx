@@ -7,8 +7,8 @@ import { useEngine } from "../../client/engine.ts";
 import { FileAccess } from "../../client/files.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { CopyButton } from "../../ui/CopyButton.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { formatNumber } from "../../ui/format.ts";
 import { Section } from "../../ui/Page.tsx";
 import styles from "./Agents.module.css";
@@ -65,9 +65,7 @@ function FileText(props: {
 
   return (
     <>
-      <Show when={file.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={file.failure()} />
       <Show when={file.value()}>
         {(stored) => (
           <LongText
@@ -88,9 +86,7 @@ function Assembled(props: AgentTabProps): JSX.Element {
   const preview = followAgents(client, () => client.query("agent.preview", { agent: props.agent }));
   return (
     <Section title={text.title} description={text.description}>
-      <Show when={preview.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={preview.failure()} />
       <Show when={preview.value()}>
         {(shown) => (
           <>

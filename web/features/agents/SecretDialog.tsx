@@ -5,6 +5,7 @@ import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Field, Input } from "../../ui/Field.tsx";
+import { createSubmission } from "../../ui/submission.ts";
 import styles from "./Agents.module.css";
 
 export function SecretDialog(props: {
@@ -18,15 +19,13 @@ export function SecretDialog(props: {
   const { client } = useEngine();
   const [name, setName] = createSignal(untrack(() => props.name ?? ""));
   const [value, setValue] = createSignal("");
-  const [error, setError] = createSignal<string>();
   const replaces = (): boolean => !props.name && props.taken.includes(name().trim());
 
-  async function save(): Promise<void> {
-    const secret = { name: name().trim(), value: value().trim() };
-    const result = await client.submit("vault.set", { ...props.agent, ...secret });
-    if (result.ok) props.onClose();
-    else setError(result.error.message);
-  }
+  const { busy, error, submit } = createSubmission(
+    () =>
+      client.submit("vault.set", { ...props.agent, name: name().trim(), value: value().trim() }),
+    () => props.onClose(),
+  );
 
   /** A password field would drop the line breaks of a key file. */
   function keepLines(event: ClipboardEvent): void {
@@ -40,11 +39,11 @@ export function SecretDialog(props: {
     <Dialog
       title={props.name ? text.replace(props.name) : text.add}
       actions={
-        <Button type="submit" variant="primary">
+        <Button type="submit" variant="primary" busy={busy()}>
           {t.agents.save}
         </Button>
       }
-      onSubmit={() => void save()}
+      onSubmit={submit}
       onCancel={props.onClose}
     >
       <div class={styles.stack}>

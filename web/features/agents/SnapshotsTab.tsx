@@ -8,13 +8,13 @@ import { followAgents } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { formatBytes, formatMoment } from "../../ui/format.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { Section } from "../../ui/Page.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toast, toastFailure, valueOrToast } from "../../ui/toast.ts";
 import styles from "./Agents.module.css";
 import type { AgentTabProps } from "./tabs.ts";
 import { chooseSnapshot, exportAgent } from "./transfer.ts";
@@ -33,13 +33,10 @@ export default function SnapshotsTab(props: AgentTabProps): JSX.Element {
   }
 
   async function replace(answer: Promise<Result<string>>, what: string): Promise<void> {
-    const result = await showingProgress(answer);
-    if (!result.ok) {
-      toast(result.error.message, { tone: "danger" });
-      return;
-    }
-    const action = { label: t.common.undo, run: () => restore(result.value) };
-    toast(text.replaced(what, result.value), { action });
+    const before = await valueOrToast(showingProgress(answer));
+    if (!before) return;
+    const action = { label: t.common.undo, run: () => restore(before) };
+    toast(text.replaced(what, before), { action });
   }
 
   function restore(name: string): void {
@@ -75,9 +72,7 @@ export default function SnapshotsTab(props: AgentTabProps): JSX.Element {
           <Spinner label={t.common.loading} />
         </Show>
       </div>
-      <Show when={snapshots.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={snapshots.failure()} />
       <Show when={snapshots.value()?.length} fallback={<p class={styles.muted}>{text.none}</p>}>
         <ul class={styles.list} aria-label={text.title}>
           <Index each={snapshots.value()}>

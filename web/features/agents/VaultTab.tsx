@@ -8,8 +8,8 @@ import { followAgents } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Section } from "../../ui/Page.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
@@ -35,9 +35,7 @@ export default function VaultTab(props: AgentTabProps): JSX.Element {
   return (
     <>
       <Section title={text.title} description={text.description}>
-        <Show when={secrets.failure()}>
-          {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-        </Show>
+        <FailureNote failure={secrets.failure()} />
         <Show when={secrets.value()?.length}>
           <ul class={styles.list} aria-label={text.title}>
             <Index each={secrets.value()}>

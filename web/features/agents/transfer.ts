@@ -2,19 +2,16 @@ import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { t } from "../../strings/index.ts";
 import { download } from "../../ui/download.ts";
-import { toast } from "../../ui/toast.ts";
+import { toast, valueOrToast } from "../../ui/toast.ts";
 
 /** As `ARCHIVE_LIMITS`, and checked before the file is read. */
 const MAX_BYTES = 250_000_000;
 
 /** Downloads the named snapshot, or else the agent as it is now. */
 export async function exportAgent(client: Client, agent: AgentRef, name?: string): Promise<void> {
-  const result = await client.query("snapshot.export", { agent, name });
-  if (!result.ok) {
-    toast(result.error.message, { tone: "danger" });
-    return;
-  }
-  const data = new Blob([new Uint8Array(result.value)], { type: "application/gzip" });
+  const bytes = await valueOrToast(client.query("snapshot.export", { agent, name }));
+  if (!bytes) return;
+  const data = new Blob([new Uint8Array(bytes)], { type: "application/gzip" });
   download(`${[agent.agentId, name].filter(Boolean).join("-")}.tar.gz`, data);
 }
 

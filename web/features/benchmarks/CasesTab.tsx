@@ -12,7 +12,7 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toastFailure, valueOrToast } from "../../ui/toast.ts";
 import shared from "../agents/Agents.module.css";
 import { useQuery } from "../traces/address.ts";
 import { refOf } from "./address.ts";
@@ -37,9 +37,10 @@ export default function CasesTab(props: BenchmarkTabProps): JSX.Element {
   ];
 
   async function open(name: string): Promise<void> {
-    const read = await client.query("case.get", { ...refOf(props.benchmark), name });
-    if (read.ok) setEditing({ name, contents: read.value });
-    else toast(read.error.message, { tone: "danger" });
+    const contents = await valueOrToast(
+      client.query("case.get", { ...refOf(props.benchmark), name }),
+    );
+    if (contents) setEditing({ name, contents });
   }
 
   function close(): void {

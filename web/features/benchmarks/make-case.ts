@@ -1,7 +1,7 @@
 import type { Navigator } from "@solidjs/router";
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import { t } from "../../strings/index.ts";
-import { dismissToast, toast, toasts } from "../../ui/toast.ts";
+import { dismissToast, toast, toasts, valueOrToast } from "../../ui/toast.ts";
 import { benchmarkHref } from "./address.ts";
 
 /** Turns a conversation into a case, and opens that in the editor. */
@@ -12,16 +12,13 @@ export async function makeCase(
 ): Promise<void> {
   const text = t.benchmarks.cases;
   toast(text.drafting);
-  const made = await client.submit("case.fromSession", { sessionId });
+  const made = await valueOrToast(client.submit("case.fromSession", { sessionId }));
   toasts()
     .filter(({ message }) => message === text.drafting)
     .forEach(dismissToast);
-  if (!made.ok) {
-    toast(made.error.message, { tone: "danger" });
-    return;
-  }
-  const { name, notes } = made.value;
-  navigate(benchmarkHref(made.value, "cases", { case: name }), {
+  if (!made) return;
+  const { name, notes } = made;
+  navigate(benchmarkHref(made, "cases", { case: name }), {
     state: { notes: [text.drafted, ...notes] },
   });
 }

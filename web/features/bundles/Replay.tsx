@@ -20,7 +20,7 @@ import { useEngine } from "../../client/engine.ts";
 import { switchProject } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink, IconButton } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { PageHeader } from "../../ui/Page.tsx";
 import { Transcript } from "../chat/transcript/Transcript.tsx";
 import { ViewingContext } from "../chat/transcript/viewing.ts";
@@ -112,9 +112,7 @@ export function Replay(props: { session: SessionSummary; steps: ReplayStep[] }):
               sentCount={playback.index()}
             />
           </ViewingContext.Provider>
-          <Show when={conversation.failure()}>
-            {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-          </Show>
+          <FailureNote failure={conversation.failure()} />
           <For each={subagents()}>
             {(child) => (
               <A class={styles.subagent} href={`/replay/${child.id}`}>

@@ -11,6 +11,7 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import type { TabProps } from "../panel/tabs.ts";
 import { useObjections } from "../elsewhere/home.ts";
@@ -42,13 +43,7 @@ export default function ChangesTab(props: TabProps): JSX.Element {
 
   return (
     <div class={styles.tab}>
-      <Show when={history.failure()}>
-        {(failure) => (
-          <Callout tone="danger" title={t.changes.unreadable}>
-            {failure().message}
-          </Callout>
-        )}
-      </Show>
+      <FailureNote title={t.changes.unreadable} failure={history.failure()} />
       <Show when={history.value()?.problem}>
         {(problem) => (
           <Callout tone="warning" title={t.changes.noCheckpoints}>

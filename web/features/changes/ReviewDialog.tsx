@@ -1,10 +1,11 @@
-import { createSignal, createUniqueId, onMount, Show, type JSX } from "solid-js";
+import { createUniqueId, onMount, Show, type JSX } from "solid-js";
 import type { Result } from "../../../worker/protocol/failure.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { classes } from "../../ui/classes.ts";
 import frame from "../../ui/ConfirmDialog.module.css";
+import { createSubmission } from "../../ui/submission.ts";
 import styles from "./ReviewDialog.module.css";
 
 interface ReviewDialogProps {
@@ -20,19 +21,17 @@ interface ReviewDialogProps {
 /** Shows what a step will do before it is taken. Open for as long as it is mounted. */
 export function ReviewDialog(props: ReviewDialogProps): JSX.Element {
   const id = createUniqueId();
-  const [busy, setBusy] = createSignal(false);
-  const [error, setError] = createSignal<string>();
   let dialog: HTMLDialogElement | undefined;
   onMount(() => dialog?.showModal());
 
-  async function confirm(event: SubmitEvent): Promise<void> {
+  const { busy, error, submit } = createSubmission(
+    () => props.onConfirm(),
+    () => dialog?.close(),
+  );
+
+  function confirm(event: SubmitEvent): void {
     event.preventDefault();
-    if (busy() || !props.ready) return;
-    setBusy(true);
-    const result = await props.onConfirm();
-    setBusy(false);
-    if (result.ok) dialog?.close();
-    else setError(result.error.message);
+    if (props.ready) submit();
   }
 
   return (
@@ -42,7 +41,7 @@ export function ReviewDialog(props: ReviewDialogProps): JSX.Element {
       aria-labelledby={id}
       onClose={() => props.onClose()}
     >
-      <form class={styles.form} onSubmit={(event) => void confirm(event)}>
+      <form class={styles.form} onSubmit={confirm}>
         <h2 id={id}>{props.title}</h2>
         <div class={styles.body}>{props.children}</div>
         <Show when={error()}>

@@ -3,7 +3,7 @@ import type { Result } from "../../../worker/protocol/failure.ts";
 import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
-import { Callout } from "../../ui/Callout.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { Preview } from "./Preview.tsx";
 import { ReviewDialog } from "./ReviewDialog.tsx";
@@ -35,9 +35,7 @@ export default function RewindDialog(props: RewindRequest): JSX.Element {
       onClose={() => askToRewind(undefined)}
     >
       <p>{props.prompt ? words.text(props.prompt) : words.undoText}</p>
-      <Show when={preview.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={preview.failure()} />
       <Show when={preview.value()} fallback={preview.failure() ? undefined : <Loading />}>
         {(shown) => (
           <Preview

@@ -22,7 +22,7 @@ import { useEngine } from "../../client/engine.ts";
 import { project } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { AgentPicker, createAgentChoice } from "../agents/AgentPicker.tsx";
 import type { Message } from "../attachments/attach.ts";
@@ -111,9 +111,7 @@ export default function NewChat(): JSX.Element {
             </Show>
           </p>
         </div>
-        <Show when={models.failure()}>
-          {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-        </Show>
+        <FailureNote failure={models.failure()} />
         <Composer
           ref={(element) => (field = element)}
           draft={draft}

@@ -9,7 +9,7 @@ import { Button, IconButton } from "../../ui/Button.tsx";
 import { DiffView } from "../../ui/DiffView.tsx";
 import { download } from "../../ui/download.ts";
 import { formatBytes } from "../../ui/format.ts";
-import { toast } from "../../ui/toast.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import { compareTexts } from "../files/compare.ts";
 import styles from "./Conflicts.module.css";
 
@@ -27,9 +27,8 @@ export function Versions(props: {
 
   async function save({ id }: VersionView): Promise<void> {
     const { path } = props.conflict;
-    const result = await client.query("conflict.bytes", { path, id });
-    if (result.ok) download(nameOf(path), new Blob([new Uint8Array(result.value)]));
-    else toast(result.error.message, { tone: "danger" });
+    const bytes = await valueOrToast(client.query("conflict.bytes", { path, id }));
+    if (bytes) download(nameOf(path), new Blob([new Uint8Array(bytes)]));
   }
 
   return (

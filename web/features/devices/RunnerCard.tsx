@@ -11,7 +11,7 @@ import { Badge } from "../../ui/Badge.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { formatList } from "../../ui/format.ts";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toast, toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { chooseRunner } from "./choice.ts";
 import styles from "./Devices.module.css";
 import { NameInput } from "./NameInput.tsx";
@@ -33,9 +33,8 @@ export function RunnerCard(props: { runner: RunnerView }): JSX.Element {
 
   async function unpair(): Promise<void> {
     const { id, name } = props.runner;
-    const result = await client.submit("runner.unpair", { runner: id });
-    if (!result.ok) toast(result.error.message, { tone: "danger" });
-    else if (!result.value.revoked) toast(say.notRevoked(name), { tone: "danger" });
+    const unpaired = await valueOrToast(client.submit("runner.unpair", { runner: id }));
+    if (unpaired && !unpaired.revoked) toast(say.notRevoked(name), { tone: "danger" });
   }
 
   function startChat(): void {

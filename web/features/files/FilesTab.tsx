@@ -17,8 +17,8 @@ import { isWithin } from "../../../worker/protocol/paths.ts";
 import { useEngine } from "../../client/engine.ts";
 import { FileAccess } from "../../client/files.ts";
 import { t } from "../../strings/index.ts";
-import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { Input } from "../../ui/Field.tsx";
 import { isComposing } from "../../ui/keys.ts";
 import { Menu } from "../../ui/Menu.tsx";
@@ -140,13 +140,7 @@ export default function FilesTab(props: TabProps): JSX.Element {
             />
           </div>
         </Show>
-        <Show when={tree.failure()}>
-          {(failure) => (
-            <Callout class={styles.find} tone="danger">
-              {failure().message}
-            </Callout>
-          )}
-        </Show>
+        <FailureNote class={styles.find} failure={tree.failure()} />
         <Switch>
           <Match when={!tree.rows()}>{tree.failure() ? undefined : <Loading />}</Match>
           <Match when={tree.rows()?.length}>

@@ -1,7 +1,7 @@
 import ClipboardPaste from "lucide-solid/icons/clipboard-paste";
 import Plus from "lucide-solid/icons/plus";
 import Shield from "lucide-solid/icons/shield";
-import { createSignal, For, Index, Match, Show, Switch, type JSX } from "solid-js";
+import { createSignal, For, Index, Match, Switch, type JSX } from "solid-js";
 import type { Hook } from "../../../worker/protocol/client/hooks.ts";
 import { followAgents } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
@@ -12,6 +12,7 @@ import { CardList } from "../../ui/Card.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { Section } from "../../ui/Page.tsx";
+import { ProblemList } from "../../ui/ProblemList.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { toastFailure } from "../../ui/toast.ts";
 import type { AgentTabProps } from "../agents/tabs.ts";
@@ -45,11 +46,7 @@ export default function HooksTab(props: AgentTabProps): JSX.Element {
       <For each={list.value()?.problems}>
         {(problem) => <Callout tone="danger">{problem}</Callout>}
       </For>
-      <Show when={skipped().length > 0}>
-        <Callout tone="warning" title={text.skipped}>
-          <For each={skipped()}>{(problem) => <p>{problem}</p>}</For>
-        </Callout>
-      </Show>
+      <ProblemList title={text.skipped} problems={skipped()} />
       <Switch fallback={<Loading />}>
         <Match when={list.failure()}>
           {(failure) => <Callout tone="danger">{failure().message}</Callout>}

@@ -6,9 +6,9 @@ import { followAgents } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { IconButton } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
+import { FailureNote } from "../../ui/FailureNote.tsx";
 import { formatBytes } from "../../ui/format.ts";
 import { Section } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
@@ -41,9 +41,7 @@ export default function KnowledgeTab(props: AgentTabProps): JSX.Element {
   return (
     <>
       <Section title={say.documents} description={say.about}>
-        <Show when={library.failure()}>
-          {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-        </Show>
+        <FailureNote failure={library.failure()} />
         <IntakeStatus intake={intake} quiet />
         <Show when={library.value()} fallback={!library.failure() && <Loading />}>
           <Show

@@ -10,7 +10,7 @@ import { Button } from "../../ui/Button.tsx";
 import { download } from "../../ui/download.ts";
 import { Section } from "../../ui/Page.tsx";
 import { ProblemList } from "../../ui/ProblemList.tsx";
-import { toast } from "../../ui/toast.ts";
+import { toast, valueOrToast } from "../../ui/toast.ts";
 import { SectionSwitch } from "../agents/SectionSwitch.tsx";
 import type { AgentTabProps } from "../agents/tabs.ts";
 import styles from "./Memory.module.css";
@@ -25,10 +25,9 @@ export default function MemoryTab(props: AgentTabProps): JSX.Element {
   async function exportAll(): Promise<void> {
     const agent = props.agent;
     setBusy("export");
-    const zip = await client.query("memory.export", { agent });
+    const zip = await valueOrToast(client.query("memory.export", { agent }));
     setBusy(undefined);
-    if (!zip.ok) toast(zip.error.message, { tone: "danger" });
-    else download(`${agent.agentId}-memory.zip`, new Blob([new Uint8Array(zip.value)]));
+    if (zip) download(`${agent.agentId}-memory.zip`, new Blob([new Uint8Array(zip)]));
   }
 
   async function importPicked(): Promise<void> {

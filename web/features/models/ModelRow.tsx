@@ -8,7 +8,6 @@ import Star from "lucide-solid/icons/star";
 import Trash from "lucide-solid/icons/trash";
 import { createSignal, Show, type JSX } from "solid-js";
 import type { ModelDraft, ModelView } from "../../../worker/protocol/client/models.ts";
-import type { Result } from "../../../worker/protocol/failure.ts";
 import { isOnDevice } from "../../../worker/protocol/on-device.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
@@ -17,7 +16,7 @@ import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
-import { toast } from "../../ui/toast.ts";
+import { toastFailure } from "../../ui/toast.ts";
 import { describeFigures } from "./figures.ts";
 import styles from "./ModelsPage.module.css";
 import { TestNote } from "./outcomes.tsx";
@@ -47,7 +46,7 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
   }
 
   async function moveTo(baseUrl: string): Promise<void> {
-    if (await report(client.submit("model.save", draft(baseUrl)))) test(baseUrl);
+    if (await toastFailure(client.submit("model.save", draft(baseUrl)))) test(baseUrl);
   }
 
   const runsHere = (): boolean => isOnDevice({ ...props.model, ...props.model.written });
@@ -61,13 +60,13 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
   const makeDefault: MenuItem = {
     label: say.makeDefault,
     icon: Star,
-    onSelect: () => void report(client.submit("model.setDefault", ref())),
+    onSelect: () => void toastFailure(client.submit("model.setDefault", ref())),
   };
   const makeVision: MenuItem = {
     label: say.makeVision,
     description: say.makeVisionHint,
     icon: Eye,
-    onSelect: () => void report(client.submit("model.setVision", ref())),
+    onSelect: () => void toastFailure(client.submit("model.setVision", ref())),
   };
   const items = (): MenuItem[] => [
     ...(props.model.isDefault ? [] : [makeDefault]),
@@ -81,7 +80,7 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
       label: props.model.canSee ? say.markTextOnly : say.markSeeing,
       icon: props.model.canSee ? ImageOff : Image,
       onSelect: () =>
-        void report(client.submit("model.save", { ...draft(), vision: !props.model.canSee })),
+        void toastFailure(client.submit("model.save", { ...draft(), vision: !props.model.canSee })),
     },
     { label: say.addSibling, icon: Plus, onSelect: addSibling },
     {
@@ -140,7 +139,7 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
           title={say.removeTitle(props.model.name)}
           confirmLabel={say.remove}
           danger
-          onConfirm={() => void report(client.submit("model.remove", ref()))}
+          onConfirm={() => void toastFailure(client.submit("model.remove", ref()))}
           onClose={() => setRemoving(false)}
         >
           {runsHere() ? t.onDevice.fileStays : say.removeText}
@@ -148,10 +147,4 @@ export function ModelRow(props: { model: ModelView }): JSX.Element {
       </Show>
     </li>
   );
-}
-
-async function report(command: Promise<Result<unknown>>): Promise<boolean> {
-  const result = await command;
-  if (!result.ok) toast(result.error.message, { tone: "danger" });
-  return result.ok;
 }

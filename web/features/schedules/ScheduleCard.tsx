@@ -17,7 +17,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { revealHidden } from "../../ui/plain-text.ts";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import { DeviceNotes } from "./DeviceNotes.tsx";
 import { moveHere, moveToRunner, moveWithFiles } from "./moving.ts";
@@ -57,9 +57,8 @@ export function ScheduleCard(props: CardProps): JSX.Element {
 
   async function runNow(): Promise<void> {
     const { agentId, name } = props.schedule;
-    const result = await client.submit("schedule.run", { agentId, name });
-    if (result.ok) navigate(`/chat/${result.value}`);
-    else toast(result.error.message, { tone: "danger" });
+    const sessionId = await valueOrToast(client.submit("schedule.run", { agentId, name }));
+    if (sessionId) navigate(`/chat/${sessionId}`);
   }
 
   /** One that continues a conversation moves with that. */

@@ -8,6 +8,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Field, Input } from "../../ui/Field.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
+import { createSubmission } from "../../ui/submission.ts";
 import type { Installer } from "./installer.ts";
 import styles from "./Skills.module.css";
 
@@ -56,18 +57,15 @@ export function AddSkill(props: { installer: Installer }): JSX.Element {
 function UrlDialog(props: { installer: Installer; onClose: () => void }): JSX.Element {
   const text = t.skills;
   const [url, setUrl] = createSignal("");
-  const [error, setError] = createSignal<string>();
-
-  async function install(): Promise<void> {
-    const result = await props.installer.submit({ url: url() });
-    if (result.ok) props.onClose();
-    else setError(result.error.message);
-  }
+  const { error, submit } = createSubmission(
+    () => props.installer.submit({ url: url() }),
+    () => props.onClose(),
+  );
 
   return (
     <Dialog
       title={text.urlTitle}
-      onSubmit={() => void install()}
+      onSubmit={submit}
       onCancel={props.onClose}
       actions={
         <Button type="submit" variant="primary" busy={props.installer.isBusy()}>

@@ -12,7 +12,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { formatBytes, formatMoment } from "../../ui/format.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toast, toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { useConflicts } from "../conflicts/overview.ts";
 import { MemberRow } from "./MemberRow.tsx";
 import { MoveDialog } from "./RelayDialogs.tsx";
@@ -44,10 +44,9 @@ export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.E
   async function leave(): Promise<void> {
     const isAlone = props.space.members.length === 1;
     setBusy(true);
-    const result = await client.submit("sync.leave", {});
+    const left = await valueOrToast(client.submit("sync.leave", {}));
     setBusy(false);
-    if (!result.ok) toast(result.error.message, { tone: "danger" });
-    else if (!result.value.told && !isAlone) toast(say.notTold, { tone: "danger" });
+    if (left && !left.told && !isAlone) toast(say.notTold, { tone: "danger" });
   }
 
   const items: MenuItem[] = [

@@ -11,7 +11,7 @@ import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { download } from "../../ui/download.ts";
 import { Sheet } from "../../ui/Sheet.tsx";
-import { toast } from "../../ui/toast.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import { useInspector } from "./address.ts";
 import { PagedList } from "./PagedList.tsx";
 import { Picture } from "./RecordSheet.tsx";
@@ -113,16 +113,11 @@ export function ContextSheet(props: { sessionId: string; sequence: number }): JS
 
   async function save(): Promise<void> {
     const name = `${props.sessionId}-context-${props.sequence}.json`;
-    const result = await client.query("trace.context", {
-      ...place(),
-      count: Number.MAX_SAFE_INTEGER,
-    });
-    if (!result.ok) toast(result.error.message, { tone: "danger" });
-    else
-      download(
-        name,
-        new Blob([JSON.stringify(result.value.items, null, 2)], { type: "application/json" }),
-      );
+    const all = await valueOrToast(
+      client.query("trace.context", { ...place(), count: Number.MAX_SAFE_INTEGER }),
+    );
+    if (!all) return;
+    download(name, new Blob([JSON.stringify(all.items, null, 2)], { type: "application/json" }));
   }
 
   function title(): string {

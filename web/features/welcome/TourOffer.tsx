@@ -7,7 +7,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
-import { toast } from "../../ui/toast.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import styles from "./Welcome.module.css";
 
 export function TourOffer(): JSX.Element {
@@ -18,17 +18,13 @@ export function TourOffer(): JSX.Element {
 
   async function start(): Promise<void> {
     setStarting(true);
-    const result = await client.submit("session.start", {
-      model: TOUR_MODEL,
-      text: tourRequestIn(t.common.locale),
-    });
+    const session = await valueOrToast(
+      client.submit("session.start", { model: TOUR_MODEL, text: tourRequestIn(t.common.locale) }),
+    );
     setStarting(false);
-    if (!result.ok) {
-      toast(result.error.message, { tone: "danger" });
-      return;
-    }
-    sessions.apply({ type: "session", session: result.value });
-    navigate(`/chat/${result.value.id}`);
+    if (!session) return;
+    sessions.apply({ type: "session", session });
+    navigate(`/chat/${session.id}`);
   }
 
   return (

@@ -7,6 +7,7 @@ import { Badge } from "../../../ui/Badge.tsx";
 import { Button, ButtonLink } from "../../../ui/Button.tsx";
 import { Callout } from "../../../ui/Callout.tsx";
 import { Card, CardList } from "../../../ui/Card.tsx";
+import { FailureNote } from "../../../ui/FailureNote.tsx";
 import shared from "../../agents/Agents.module.css";
 import { benchmarkHref } from "../address.ts";
 import { Chooser } from "../fields.tsx";
@@ -52,9 +53,7 @@ export default function VersionsTab(props: BenchmarkTabProps): JSX.Element {
 
   return (
     <div class={shared.stack}>
-      <Show when={versions.failure()}>
-        {(failure) => <Callout tone="danger">{failure().message}</Callout>}
-      </Show>
+      <FailureNote failure={versions.failure()} />
       <Show when={models().length > 1}>
         <Chooser
           label={text.model}
