@@ -2,9 +2,10 @@ import { onCleanup } from "solid-js";
 import type { AgentView, ProjectView } from "../../worker/protocol/client/agents.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
 import type { Result } from "../../worker/protocol/failure.ts";
+import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../worker/protocol/summary.ts";
 import { t } from "../strings/index.ts";
 import { type Answer, createAnswer } from "./answer.ts";
-import { FIRST_PROJECT, project } from "./project.ts";
+import { project } from "./project.ts";
 
 /** The answer to `ask`, which is asked again when agents change or what it reads does. */
 export function followAgents<Value>(
@@ -25,13 +26,20 @@ export function createAgents(client: Client): Answer<AgentView[]> {
   return followAgents(client, () => client.query("agent.list", { projectId: project() }));
 }
 
-export const FIRST_AGENT = "default_agent";
-
 /** Until it is renamed, the first agent's name is its id. */
 export function nameOfAgent({ name }: AgentView): string {
-  return name === FIRST_AGENT ? t.agents.firstAgent : name;
+  return name === DEFAULT_AGENT ? t.agents.firstAgent : name;
 }
 
 export function nameOfProject({ name }: ProjectView): string {
-  return name === FIRST_PROJECT ? t.agents.firstProject : name;
+  return name === DEFAULT_PROJECT ? t.agents.firstProject : name;
+}
+
+/** An agent that has been deleted is known by its id. */
+export function createAgentNames(client: Client): (agentId: string) => string {
+  const agents = createAgents(client);
+  return (agentId) => {
+    const agent = agents.value()?.find((one) => one.agentId === agentId);
+    return agent ? nameOfAgent(agent) : agentId;
+  };
 }

@@ -1,19 +1,18 @@
 import { createSignal, untrack } from "solid-js";
 import { ID } from "../../worker/protocol/agent-ref.ts";
 import type { Client } from "../../worker/protocol/client/index.ts";
+import { DEFAULT_PROJECT } from "../../worker/protocol/summary.ts";
 import { readPreference, writePreference } from "../ui/preference.ts";
 
-export const FIRST_PROJECT = "default_project";
-
 const remembered = readPreference("project") ?? "";
-const [project, setProject] = createSignal(ID.test(remembered) ? remembered : FIRST_PROJECT);
+const [project, setProject] = createSignal(ID.test(remembered) ? remembered : DEFAULT_PROJECT);
 
 /** The project that this tab shows. A new tab starts in the one that was chosen last. */
 export { project };
 
 export function switchProject(projectId: string): void {
   setProject(projectId);
-  writePreference("project", projectId === FIRST_PROJECT ? "" : projectId);
+  writePreference("project", projectId === DEFAULT_PROJECT ? "" : projectId);
 }
 
 /** Adds this tab's project to every input. An operation that is not about a project drops it. */

@@ -2,6 +2,7 @@ import { batch, createMemo, createSignal, type Accessor } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import type { AppEvent } from "../../worker/protocol/client/index.ts";
 import { isConversation, type SessionSummary } from "../../worker/protocol/summary.ts";
+import { t } from "../strings/index.ts";
 import { project } from "./project.ts";
 
 export interface Sessions {
@@ -54,4 +55,14 @@ export function createSessions(): Sessions {
     hasAccepted: (id) => all().some((one) => one.lastCommandId === id || one.lastQueuedId === id),
     apply: (event) => batch(() => apply(event)),
   };
+}
+
+export function titleOf(session: SessionSummary): string {
+  return session.settings.title || t.conversations.untitled;
+}
+
+/** A conversation that is not on this device is known by its id. */
+export function titleById(sessions: Sessions, id: string): string {
+  const session = sessions.get(id);
+  return session ? titleOf(session) : id;
 }

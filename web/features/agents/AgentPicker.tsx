@@ -2,7 +2,8 @@ import { useNavigate, useSearchParams } from "@solidjs/router";
 import Bot from "lucide-solid/icons/bot";
 import { type Accessor, createMemo, createSignal, type JSX, Show } from "solid-js";
 import type { AgentView } from "../../../worker/protocol/client/agents.ts";
-import { createAgents, FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
+import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
+import { createAgents, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { project } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
@@ -24,9 +25,9 @@ export function createAgentChoice(): AgentChoice {
   const [chosen, setChosen] = createSignal(readPreference("agent"));
   const all = (): AgentView[] => agents.value()?.filter((one) => one.projectId === project()) ?? [];
   const id = createMemo(() => {
-    const wanted = search.agent ?? chosen() ?? FIRST_AGENT;
+    const wanted = search.agent ?? chosen() ?? DEFAULT_AGENT;
     const isGone = all().length > 0 && !all().some(({ agentId }) => agentId === wanted);
-    return isGone ? FIRST_AGENT : wanted;
+    return isGone ? DEFAULT_AGENT : wanted;
   });
   return {
     all,

@@ -8,7 +8,8 @@ import Upload from "lucide-solid/icons/upload";
 import { createSignal, Index, Show, type JSX } from "solid-js";
 import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
 import type { AgentView } from "../../../worker/protocol/client/agents.ts";
-import { createAgents, FIRST_AGENT, followAgents, nameOfAgent } from "../../client/agents.ts";
+import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
+import { createAgents, followAgents, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink, IconButton } from "../../ui/Button.tsx";
@@ -71,7 +72,7 @@ export default function AgentsPage(): JSX.Element {
         icon: Download,
         onSelect: () => void exportAgent(client, agent),
       },
-      ...(agent.agentId === FIRST_AGENT ? [] : [{ ...remove, onSelect: () => setDoomed(agent) }]),
+      ...(agent.agentId === DEFAULT_AGENT ? [] : [{ ...remove, onSelect: () => setDoomed(agent) }]),
     ];
   }
 

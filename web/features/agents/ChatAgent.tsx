@@ -4,8 +4,8 @@ import Forward from "lucide-solid/icons/forward";
 import Settings from "lucide-solid/icons/settings";
 import SlidersHorizontal from "lucide-solid/icons/sliders-horizontal";
 import { createSignal, lazy, Show, Suspense, type JSX } from "solid-js";
-import type { SessionSummary } from "../../../worker/protocol/summary.ts";
-import { createAgents, FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
+import { DEFAULT_AGENT, type SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAgents, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
@@ -27,7 +27,7 @@ export function ChatAgent(props: { session: SessionSummary }): JSX.Element {
 
   function name(): string | undefined {
     const own = agents.value()?.find(({ agentId }) => agentId === props.session.agentId);
-    return own && own.agentId !== FIRST_AGENT ? own.name : undefined;
+    return own && own.agentId !== DEFAULT_AGENT ? own.name : undefined;
   }
 
   async function handOver(to: string): Promise<void> {

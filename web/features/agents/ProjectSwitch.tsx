@@ -2,9 +2,10 @@ import { useNavigate } from "@solidjs/router";
 import Layers from "lucide-solid/icons/layers";
 import { createEffect, on, Show, type JSX } from "solid-js";
 import type { ProjectView } from "../../../worker/protocol/client/agents.ts";
+import { DEFAULT_PROJECT } from "../../../worker/protocol/summary.ts";
 import { followAgents, nameOfProject } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
-import { FIRST_PROJECT, project, switchProject } from "../../client/project.ts";
+import { project, switchProject } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 
@@ -17,7 +18,7 @@ export default function ProjectSwitch(props: { class?: string }): JSX.Element {
   const shown = (): ProjectView | undefined => all().find((one) => one.projectId === project());
 
   // It may have been deleted, here or in another tab.
-  createEffect(on(projects.value, (known) => known && !shown() && switchProject(FIRST_PROJECT)));
+  createEffect(on(projects.value, (known) => known && !shown() && switchProject(DEFAULT_PROJECT)));
 
   const items = (): MenuItem[] =>
     all().map((one) => ({

@@ -5,10 +5,10 @@ import Plus from "lucide-solid/icons/plus";
 import Trash from "lucide-solid/icons/trash";
 import { createSignal, Index, Show, type JSX } from "solid-js";
 import type { ProjectView } from "../../../worker/protocol/client/agents.ts";
-import { isConversation } from "../../../worker/protocol/summary.ts";
+import { DEFAULT_PROJECT, isConversation } from "../../../worker/protocol/summary.ts";
 import { followAgents, nameOfProject } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
-import { FIRST_PROJECT, project, switchProject } from "../../client/project.ts";
+import { project, switchProject } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
@@ -62,7 +62,7 @@ export function Projects(): JSX.Element {
     return [
       { label: text.rename, icon: Pencil, onSelect: () => rename(one) },
       { label: words.copy, icon: Copy, onSelect: () => create(copy, one.projectId) },
-      ...(one.projectId === FIRST_PROJECT ? [] : [{ ...remove, onSelect: () => setDoomed(one) }]),
+      ...(one.projectId === DEFAULT_PROJECT ? [] : [{ ...remove, onSelect: () => setDoomed(one) }]),
     ];
   }
 

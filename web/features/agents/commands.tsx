@@ -4,7 +4,8 @@ import type { AgentView } from "../../../worker/protocol/client/agents.ts";
 import type { ExtensionView } from "../../../worker/protocol/client/extensions.ts";
 import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import { sessionOf, type SlashCommand } from "../../../worker/protocol/slash/command.ts";
-import { FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
+import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
+import { nameOfAgent } from "../../client/agents.ts";
 import { t } from "../../strings/index.ts";
 import { formatList } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
@@ -61,7 +62,7 @@ export const configCommand: Command = {
     if (argument.toLowerCase() === "chat") {
       const sessionId = sessionOf(page);
       page.show((close) => <ChatSettings sessionId={sessionId} onClose={close} />);
-    } else if (argument === "") page.navigate(agentHref(page.agentId ?? FIRST_AGENT));
+    } else if (argument === "") page.navigate(agentHref(page.agentId ?? DEFAULT_AGENT));
     else throw new FloeError("bad_input", t.agents.commands.config);
     return undefined;
   },
@@ -70,7 +71,7 @@ export const configCommand: Command = {
 export const toolsCommand: Command = {
   name: "tools",
   summary: t.composer.commands.tools,
-  run: (_, page) => page.navigate(agentHref(page.agentId ?? FIRST_AGENT, "tools")),
+  run: (_, page) => page.navigate(agentHref(page.agentId ?? DEFAULT_AGENT, "tools")),
 };
 
 export function customCommands(extensions: ExtensionView[]): Command[] {

@@ -4,7 +4,8 @@ import { createStore } from "solid-js/store";
 import { type Benchmark, MAX_RUNS } from "../../../worker/protocol/benchmarks.ts";
 import type { AgentView } from "../../../worker/protocol/client/agents.ts";
 import type { Result } from "../../../worker/protocol/failure.ts";
-import { FIRST_AGENT, nameOfAgent } from "../../client/agents.ts";
+import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
+import { nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Field, Input } from "../../ui/Field.tsx";
@@ -24,7 +25,7 @@ export function AboutDialog(props: AboutDialogProps): JSX.Element {
   const { client } = useEngine();
   const navigate = useNavigate();
   const old: Partial<Benchmark> = untrack(() => props.benchmark) ?? {};
-  const { benchmarkId, agentId = FIRST_AGENT, title = "", description = "", runs = 3 } = old;
+  const { benchmarkId, agentId = DEFAULT_AGENT, title = "", description = "", runs = 3 } = old;
   const [fields, set] = createStore({ agentId, title, description, runs });
 
   async function save(): Promise<Result<string>> {

@@ -6,6 +6,7 @@ import type {
 } from "../../../worker/protocol/client/bundles.ts";
 import { SHORTEST_REMOVED } from "../../../worker/protocol/export-formats.ts";
 import { useEngine } from "../../client/engine.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { Button } from "../../ui/Button.tsx";
@@ -146,9 +147,7 @@ function ConversationAdder(props: Pick<ExportContentsProps, "choices" | "onChang
       >
         <option value="">{label}</option>
         <For each={others()}>
-          {({ id, settings }) => (
-            <option value={id}>{settings.title || t.conversations.untitled}</option>
-          )}
+          {(session) => <option value={session.id}>{titleOf(session)}</option>}
         </For>
       </Select>
     </Show>

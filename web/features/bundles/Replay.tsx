@@ -18,6 +18,7 @@ import { sequenceOf } from "../../../worker/protocol/transcript-items.ts";
 import { type Conversation, createConversation } from "../../client/conversation.ts";
 import { useEngine } from "../../client/engine.ts";
 import { switchProject } from "../../client/project.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink, IconButton } from "../../ui/Button.tsx";
 import { FailureNote } from "../../ui/FailureNote.tsx";
@@ -68,7 +69,7 @@ export function Replay(props: { session: SessionSummary; steps: ReplayStep[] }):
   return (
     <>
       <PageHeader
-        title={text.title(props.session.settings.title || t.conversations.untitled)}
+        title={text.title(titleOf(props.session))}
         actions={
           <Show
             when={!parentId}

@@ -8,6 +8,7 @@ import { createConversation } from "../../client/conversation.ts";
 import { createDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
 import { switchProject } from "../../client/project.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
@@ -95,7 +96,7 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
     <div class={styles.layout}>
       <div class={styles.conversation} inert={panel.isOpen() && panel.coversPage()}>
         <PageHeader
-          title={props.session.settings.title || t.conversations.untitled}
+          title={titleOf(props.session)}
           actions={
             <>
               <RunningSubagents parent={props.session} />

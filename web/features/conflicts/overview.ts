@@ -1,9 +1,8 @@
 import { onCleanup } from "solid-js";
 import { createStore, reconcile } from "solid-js/store";
 import type { ConflictsTopic, DocumentName } from "../../../worker/protocol/client/conflicts.ts";
+import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../../worker/protocol/summary.ts";
 import { useEngine } from "../../client/engine.ts";
-import { FIRST_AGENT } from "../../client/agents.ts";
-import { FIRST_PROJECT } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 
 /** `type` is unset until the engine has answered. A conflict keeps its identity as others change. */
@@ -24,8 +23,8 @@ export function titleOf({ name, isSetting }: DocumentName): string {
 }
 
 export function ownerOf({ projectId, agentId }: DocumentName): string {
-  const project = projectId === FIRST_PROJECT ? undefined : projectId;
-  return [project, agentId === FIRST_AGENT ? t.agents.firstAgent : agentId]
+  const project = projectId === DEFAULT_PROJECT ? undefined : projectId;
+  return [project, agentId === DEFAULT_AGENT ? t.agents.firstAgent : agentId]
     .filter(Boolean)
     .join(" · ");
 }

@@ -14,6 +14,7 @@ import type { SessionSettings } from "../../../worker/protocol/events.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { createDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
@@ -42,7 +43,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
   const href = (): string => `/chat/${props.session.id}`;
   const isOpen = useMatch(href);
   const [mode, setMode] = createSignal<"renaming" | "exporting" | "deleting">();
-  const title = (): string => props.session.settings.title || t.conversations.untitled;
+  const title = (): string => titleOf(props.session);
   const home = useHome(() => props.session.id);
   let link: HTMLAnchorElement | undefined;
 

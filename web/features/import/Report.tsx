@@ -13,6 +13,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import type { Icon } from "../../ui/icon.ts";
 import { Section } from "../../ui/Page.tsx";
 import { ProblemList } from "../../ui/ProblemList.tsx";
+import { agentHref } from "../agents/address.ts";
 import styles from "./Import.module.css";
 
 const FIRST_ROWS = 8;
@@ -57,7 +58,7 @@ export function Report(props: { report: ImportReport; onBringSettings: () => voi
   const agents = (): Row[] =>
     props.report.agents.map(({ agentId, projectId, isNew, held }) => ({
       name: agentId,
-      href: `/agents/${agentId}`,
+      href: agentHref(agentId),
       projectId,
       detail: held > 0 ? text.held(held) : undefined,
       isKnown: !isNew,

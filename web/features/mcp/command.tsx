@@ -1,7 +1,7 @@
 import { lazy } from "solid-js";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import type { SlashCommand } from "../../../worker/protocol/slash/command.ts";
-import { FIRST_AGENT } from "../../client/agents.ts";
+import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
 import { project } from "../../client/project.ts";
 import { t } from "../../strings/index.ts";
 import { agentHref } from "../agents/address.ts";
@@ -15,7 +15,7 @@ export const mcpCommand: SlashCommand<PageContext> = {
   summary: t.mcp.command,
   choices: () => ["tools", "edit"],
   run(argument, page) {
-    const agent = { projectId: project(), agentId: page.agentId ?? FIRST_AGENT };
+    const agent = { projectId: project(), agentId: page.agentId ?? DEFAULT_AGENT };
     if (argument === "edit") page.navigate(agentHref(agent.agentId, "mcp"));
     else if (argument && argument !== "tools") throw new FloeError("bad_input", t.mcp.usage);
     else

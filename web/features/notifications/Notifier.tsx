@@ -3,6 +3,7 @@ import { onCleanup, type JSX } from "solid-js";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { basePath } from "../../app/base-path.ts";
 import { useEngine } from "../../client/engine.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { newsOf } from "./news.ts";
 import { notifies } from "./permission.ts";
@@ -13,8 +14,9 @@ export default function Notifier(): JSX.Element {
   const navigate = useNavigate();
   const known = new Map<string, SessionSummary>();
 
-  function notify({ id, settings }: SessionSummary, body: string): void {
-    const title = settings.title || t.conversations.untitled;
+  function notify(session: SessionSummary, body: string): void {
+    const { id } = session;
+    const title = titleOf(session);
     // With one tag, several hidden tabs make one notification.
     const options = { body, tag: id, icon: `${basePath}icon-192.png` };
     try {

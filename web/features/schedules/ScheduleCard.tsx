@@ -1,4 +1,4 @@
-import { A, useNavigate } from "@solidjs/router";
+import { useNavigate } from "@solidjs/router";
 import Laptop from "lucide-solid/icons/laptop";
 import Pause from "lucide-solid/icons/pause";
 import Pencil from "lucide-solid/icons/pencil";
@@ -20,9 +20,10 @@ import { revealHidden } from "../../ui/plain-text.ts";
 import { toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import { DeviceNotes } from "./DeviceNotes.tsx";
+import { Facts } from "./Facts.tsx";
 import { moveHere, moveToRunner, moveWithFiles } from "./moving.ts";
 import styles from "./Schedules.module.css";
-import { completed, formatTime, rhythmOf } from "./wording.ts";
+import { completed, formatTime } from "./wording.ts";
 
 const TONES = {
   active: "success",
@@ -34,7 +35,8 @@ const TONES = {
 
 interface CardProps {
   schedule: ScheduleView;
-  namesAgent: boolean;
+  /** Given where the list is of several agents. */
+  agentName?: string;
   workspaces: Workspaces;
   onEdit: () => void;
   onDelete: () => void;
@@ -103,8 +105,8 @@ export function ScheduleCard(props: CardProps): JSX.Element {
       <div class={styles.head}>
         <h2 class="truncate">{props.schedule.name}</h2>
         <Badge tone={TONES[props.schedule.status]}>{text.statuses[props.schedule.status]}</Badge>
-        <Show when={props.namesAgent}>
-          <span class="truncate">{props.schedule.agentId}</span>
+        <Show when={props.agentName}>
+          <span class="truncate">{props.agentName}</span>
         </Show>
         <Menu class={styles.menu} label={text.actionsFor(props.schedule.name)} items={actions()} />
       </div>
@@ -154,70 +156,5 @@ export function ScheduleCard(props: CardProps): JSX.Element {
         )}
       </Show>
     </li>
-  );
-}
-
-function Facts(props: Pick<CardProps, "schedule" | "workspaces">): JSX.Element {
-  const text = t.schedules;
-  const { sessions } = useEngine();
-  const time = (at: number): string => formatTime(at, props.schedule.fields.timezone);
-
-  const other = (): string | undefined =>
-    props.schedule.device?.isSelf === false ? props.schedule.device.name : undefined;
-
-  function next(): string {
-    const { next, status, fields, last } = props.schedule;
-    if (next !== undefined) return time(next);
-    const isWaiting = status === "unapproved" && fields.enabled && !fields.period && !last;
-    return isWaiting ? text.overdue : text.none;
-  }
-
-  function target(): string {
-    const { session_id, workspace, model_id } = props.schedule.fields;
-    if (session_id) return sessions.get(session_id)?.settings.title ?? session_id;
-    const place = workspace && text.form.freshIn(props.workspaces.nameOf(workspace) ?? workspace);
-    return [place ?? text.form.fresh, model_id].filter(Boolean).join(" · ");
-  }
-
-  function outcome(id: string): string {
-    const { task, lastOutcome } = sessions.get(id) ?? {};
-    if (task) return text.running;
-    return lastOutcome === "completed" ? text.outcomes.completed : text.outcomes.other;
-  }
-
-  return (
-    <dl class={styles.facts}>
-      <Fact name={text.repeats}>{rhythmOf(props.schedule.fields)}</Fact>
-      <Fact name={text.form.target}>{target()}</Fact>
-      <Fact name={text.next}>{next()}</Fact>
-      <Fact name={text.last}>
-        <Show
-          when={!other() && props.schedule.last}
-          fallback={other() ? text.device.lastElsewhere(other() ?? "") : text.none}
-        >
-          {(last) => (
-            <Show when={sessions.get(last().sessionId ?? "")} fallback={time(last().at)}>
-              {(session) => (
-                <>
-                  <A href={`/chat/${session().id}`}>{time(last().at)}</A> · {outcome(session().id)}
-                </>
-              )}
-            </Show>
-          )}
-        </Show>
-      </Fact>
-      <Show when={props.schedule.device}>
-        <Fact name={text.device.fact}>{other() ?? text.device.self}</Fact>
-      </Show>
-    </dl>
-  );
-}
-
-function Fact(props: { name: string; children: JSX.Element }): JSX.Element {
-  return (
-    <div>
-      <dt>{props.name}</dt>
-      <dd>{props.children}</dd>
-    </div>
   );
 }

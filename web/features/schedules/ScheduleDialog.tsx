@@ -20,6 +20,7 @@ interface DialogProps {
   /** Absent for a new one. */
   schedule?: ScheduleView;
   agents: string[];
+  nameOf: (agentId: string) => string;
   /** Whose a new one is at first. */
   agentId?: string;
   workspaces: Workspaces;
@@ -100,7 +101,11 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
                   }
                 >
                   <For each={props.agents}>
-                    {(id) => <option selected={id === draft().agentId}>{id}</option>}
+                    {(id) => (
+                      <option value={id} selected={id === draft().agentId}>
+                        {props.nameOf(id)}
+                      </option>
+                    )}
                   </For>
                 </Select>
               )}

@@ -13,6 +13,7 @@ import {
 } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { SchedulesTopic, ScheduleView } from "../../../worker/protocol/client/schedules.ts";
+import { createAgentNames } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { project } from "../../client/project.ts";
 import { createWorkspaces } from "../../client/workspaces.ts";
@@ -37,6 +38,7 @@ interface SchedulesProps {
 export function Schedules(props: SchedulesProps): JSX.Element {
   const text = t.schedules;
   const { client } = useEngine();
+  const nameOf = createAgentNames(client);
   const workspaces = createWorkspaces(client);
   const [overview, setOverview] = createSignal<SchedulesTopic["event"]>();
   const [editing, setEditing] = createSignal<{ schedule?: ScheduleView }>();
@@ -73,7 +75,7 @@ export function Schedules(props: SchedulesProps): JSX.Element {
               {(schedule) => (
                 <ScheduleCard
                   schedule={schedule()}
-                  namesAgent={agents().length > 1}
+                  agentName={agents().length > 1 ? nameOf(schedule().agentId) : undefined}
                   workspaces={workspaces}
                   onEdit={() => setEditing({ schedule: schedule() })}
                   onDelete={() => setDoomed(schedule())}
@@ -93,6 +95,7 @@ export function Schedules(props: SchedulesProps): JSX.Element {
           <ScheduleDialog
             schedule={schedule}
             agents={agents()}
+            nameOf={nameOf}
             agentId={props.agentId}
             workspaces={workspaces}
             onClose={() => setEditing(undefined)}

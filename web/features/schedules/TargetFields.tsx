@@ -1,7 +1,7 @@
 import { Index, Show, type JSX } from "solid-js";
 import type { ScheduleFields } from "../../../worker/protocol/client/schedules.ts";
 import { useEngine } from "../../client/engine.ts";
-import { project } from "../../client/project.ts";
+import { titleById } from "../../client/sessions.ts";
 import type { Workspaces } from "../../client/workspaces.ts";
 import { t } from "../../strings/index.ts";
 import { Field, Select } from "../../ui/Field.tsx";
@@ -32,13 +32,11 @@ export function TargetFields(props: TargetProps): JSX.Element {
       fields: { session_id: undefined, workspace },
     });
     const existing = (id: string): Choice => ({
-      label: text.existing(sessions.get(id)?.settings.title ?? id),
+      label: text.existing(titleById(sessions, id)),
       fields: { session_id: id, workspace: undefined, ...NO_MODEL },
     });
     const { session_id, workspace } = props.fields;
-    const own = sessions
-      .all()
-      .filter(({ projectId, agentId }) => projectId === project() && agentId === props.agentId);
+    const own = sessions.conversations().filter(({ agentId }) => agentId === props.agentId);
     return withCurrent(session_id ? existing(session_id) : fresh(workspace), [
       fresh(),
       ...(props.workspaces.list()?.named ?? []).map(({ folder, name }) => fresh(folder, name)),

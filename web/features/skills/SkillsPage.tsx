@@ -1,8 +1,9 @@
 import { useSearchParams } from "@solidjs/router";
 import { createMemo, Index, Match, Show, Switch, type JSX } from "solid-js";
 import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
+import type { AgentView } from "../../../worker/protocol/client/agents.ts";
 import { DEFAULT_AGENT } from "../../../worker/protocol/summary.ts";
-import { createAgents } from "../../client/agents.ts";
+import { createAgents, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Callout } from "../../ui/Callout.tsx";
@@ -15,7 +16,7 @@ import SkillsTab from "./SkillsTab.tsx";
 export default function SkillsPage(): JSX.Element {
   const agents = createAgents(useEngine().client);
   const [params, setParams] = useSearchParams<{ agent?: string }>();
-  const all = (): NonNullable<ReturnType<typeof agents.value>> => agents.value() ?? [];
+  const all = (): AgentView[] => agents.value() ?? [];
   const chosen = createMemo<AgentRef | undefined>(
     () => all().find(({ agentId }) => agentId === (params.agent ?? DEFAULT_AGENT)) ?? all()[0],
     undefined,
@@ -34,7 +35,7 @@ export default function SkillsPage(): JSX.Element {
         <Index each={all()}>
           {(one) => (
             <option value={one().agentId} selected={one().agentId === chosen()?.agentId}>
-              {one().name}
+              {nameOfAgent(one())}
             </option>
           )}
         </Index>

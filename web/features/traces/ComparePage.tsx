@@ -5,6 +5,7 @@ import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { TraceOverview, TurnView } from "../../../worker/protocol/trace-views.ts";
 import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { DiffView } from "../../ui/DiffView.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
@@ -23,7 +24,6 @@ import shared from "./Traces.module.css";
 import { createTurn, TurnHeading } from "./Turns.tsx";
 import { Waiting } from "./Waiting.tsx";
 import { WithSession } from "./WithSession.tsx";
-import { titleOf } from "./wording.ts";
 
 const text = t.traces.compare;
 

@@ -1,12 +1,12 @@
 import { A } from "@solidjs/router";
 import { Show, type JSX } from "solid-js";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { formatCost, formatCount, formatMoment } from "../../ui/format.ts";
 import { traceHref } from "./address.ts";
 import styles from "./Traces.module.css";
-import { titleOf } from "./wording.ts";
 
 export function SessionLine(props: { session: SessionSummary; agent: string }): JSX.Element {
   const text = t.traces;

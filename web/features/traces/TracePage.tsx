@@ -4,6 +4,7 @@ import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { ToolUse } from "../../../worker/protocol/trace-views.ts";
 import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { Badge } from "../../ui/Badge.tsx";
 import { formatDuration, formatMoment, formatNumber } from "../../ui/format.ts";
@@ -20,7 +21,7 @@ import styles from "./Traces.module.css";
 import { Turns } from "./Turns.tsx";
 import { Waiting } from "./Waiting.tsx";
 import { WithSession } from "./WithSession.tsx";
-import { breakText, titleOf } from "./wording.ts";
+import { breakText } from "./wording.ts";
 
 const VIEWS = ["timeline", "breaks", "tools", "records"] as const;
 

@@ -3,6 +3,7 @@ import Activity from "lucide-solid/icons/activity";
 import { createMemo, For, Match, Show, Switch, type JSX } from "solid-js";
 import { Virtualizer } from "virtua/solid";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { createAgentNames } from "../../client/agents.ts";
 import { createAnswer } from "../../client/answer.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
@@ -12,7 +13,6 @@ import { Input } from "../../ui/Field.tsx";
 import { PageHeader } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { traceHref, useQuery } from "./address.ts";
-import { createAgentNames } from "./agent-names.ts";
 import { Choice } from "./Choice.tsx";
 import { passes, underDays } from "./listing.ts";
 import { RecordLine } from "./Records.tsx";
@@ -25,8 +25,8 @@ const MAX_HITS = 50;
 
 export default function TracesPage(): JSX.Element {
   const text = t.traces;
-  const { sessions } = useEngine();
-  const nameOf = createAgentNames();
+  const { client, sessions } = useEngine();
+  const nameOf = createAgentNames(client);
   const query = useQuery<"q" | "agent" | "from" | "to">();
   const words = createMemo(() => query.text("q").trim());
   const agentIds = createMemo(() =>

@@ -1,14 +1,9 @@
-import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { hitRate, knownCost, type Tally } from "../../../worker/protocol/tally.ts";
 import type { CacheBreak, RequestStep, TimeSplit } from "../../../worker/protocol/trace-views.ts";
 import { t } from "../../strings/index.ts";
 import { formatCost, formatDuration, formatNumber, formatShare } from "../../ui/format.ts";
 
 export const NO_VALUE = "–";
-
-export function titleOf(session: SessionSummary): string {
-  return session.settings.title || t.conversations.untitled;
-}
 
 export function durationOf(time: TimeSplit): number {
   return Object.values(time).reduce((sum, ms) => sum + ms, 0);

@@ -12,6 +12,7 @@ import { ButtonLink } from "../../../ui/Button.tsx";
 import { Card } from "../../../ui/Card.tsx";
 import { formatShare } from "../../../ui/format.ts";
 import shared from "../../agents/Agents.module.css";
+import { traceHref } from "../../traces/address.ts";
 import { Table } from "../../traces/Table.tsx";
 import { formatScore } from "../wording.ts";
 import { Changes } from "./Changes.tsx";
@@ -67,7 +68,7 @@ export function RoundCard(props: {
       actions={
         <Show when={props.round.sessionId}>
           {(id) => (
-            <ButtonLink size="sm" variant="ghost" href={`/traces/${id()}`}>
+            <ButtonLink size="sm" variant="ghost" href={traceHref(id())}>
               {text.trace}
             </ButtonLink>
           )}
