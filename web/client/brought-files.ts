@@ -7,13 +7,25 @@ import { formatNumber } from "../ui/format.ts";
 const GENERATED = /\/(\.git|node_modules)\//;
 
 /** Resolves to nothing if the person cancels. */
-export function pickFiles({ folder = false } = {}): Promise<File[]> {
+export function pickFiles({ folder = false, multiple = true, accept = "" } = {}): Promise<File[]> {
   const input = document.createElement("input");
-  Object.assign(input, { type: "file", multiple: true, webkitdirectory: folder });
+  Object.assign(input, { type: "file", hidden: true, multiple, accept, webkitdirectory: folder });
+  // Safari may collect a field that is not in the page while its picker is open.
+  document.body.append(input);
   return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
+    input.onchange = input.oncancel = () => {
+      resolve([...(input.files ?? [])]);
+      input.remove();
+    };
     input.click();
   });
+}
+
+export async function bytesOf(file: File): Promise<Uint8Array<ArrayBuffer>> {
+  const buffer = await file.arrayBuffer().catch(() => {
+    throw new FloeError("unreadable", t.skills.unreadable(file.name));
+  });
+  return new Uint8Array(buffer);
 }
 
 /** Refuses too much before it reads any of it. */
@@ -24,11 +36,9 @@ export async function readFiles(chosen: File[], limits: ArchiveLimits): Promise<
     const message = t.skills.tooMuch(formatNumber(limits.entries), limits.bytes / 1e6);
     throw new FloeError("too_large", message);
   }
-  const reading = files.map(async (file) => {
-    const buffer = await file.arrayBuffer().catch(() => {
-      throw new FloeError("unreadable", t.skills.unreadable(file.name));
-    });
-    return { path: file.webkitRelativePath || file.name, bytes: new Uint8Array(buffer) };
-  });
+  const reading = files.map(async (file) => ({
+    path: file.webkitRelativePath || file.name,
+    bytes: await bytesOf(file),
+  }));
   return Promise.all(reading);
 }

@@ -84,7 +84,7 @@ export default function AgentsPage(): JSX.Element {
           <IconButton
             icon={Upload}
             label={text.import}
-            onClick={() => chooseSnapshot(importFile)}
+            onClick={() => void chooseSnapshot(importFile)}
           />
           <Button variant="primary" icon={Plus} onClick={() => create({ title: text.new })}>
             {text.new}

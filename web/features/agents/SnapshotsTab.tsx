@@ -65,7 +65,7 @@ export default function SnapshotsTab(props: AgentTabProps): JSX.Element {
         <Button icon={Download} onClick={() => void showingProgress(exportAgent(client, agent))}>
           {text.export}
         </Button>
-        <Button icon={Upload} onClick={() => chooseSnapshot(importFile)}>
+        <Button icon={Upload} onClick={() => void chooseSnapshot(importFile)}>
           {text.import}
         </Button>
         <Show when={isBusy()}>

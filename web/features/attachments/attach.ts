@@ -43,9 +43,3 @@ export function pastedFiles(data: DataTransfer): File[] {
   const isCopiedImage = /^(?:https?|file|blob|data):\S+$/.test(data.getData("text/plain"));
   return isSelection && !isCopiedImage ? [] : [...data.files];
 }
-
-export function chooseFiles(onChosen: (files: File[]) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
-  input.click();
-}

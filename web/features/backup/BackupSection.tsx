@@ -4,7 +4,7 @@ import Download from "lucide-solid/icons/download";
 import { createSignal, onMount, Show, type JSX } from "solid-js";
 import { type Backup, MAX_BACKUP_BYTES } from "../../../worker/protocol/client/backup.ts";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
-import { pickFiles } from "../../client/brought-files.ts";
+import { bytesOf, pickFiles } from "../../client/brought-files.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -37,14 +37,14 @@ export function BackupSection(): JSX.Element {
   });
 
   async function choose(): Promise<void> {
-    const [file] = await pickFiles();
+    const [file] = await pickFiles({ multiple: false });
     if (!file) return;
     setIsReading(true);
     const read = await attempt(async () => {
       if (file.size > MAX_FILE_BYTES) {
         throw new FloeError("too_large", text.tooLarge(formatBytes(MAX_BACKUP_BYTES)));
       }
-      const bytes = new Uint8Array(await file.arrayBuffer());
+      const bytes = await bytesOf(file);
       return { bytes, ...unwrap(await client.query("backup.label", { bytes })) };
     });
     setIsReading(false);

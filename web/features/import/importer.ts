@@ -2,9 +2,10 @@ import { useNavigate } from "@solidjs/router";
 import { type Accessor, createSignal, onCleanup } from "solid-js";
 import type { ImportReport } from "../../../worker/protocol/client/imports.ts";
 import type { BroughtFile } from "../../../worker/protocol/client/skills.ts";
-import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { downloadForImport } from "../../../worker/protocol/import-download.ts";
 import { inGroups } from "../../../worker/protocol/in-groups.ts";
+import { bytesOf } from "../../client/brought-files.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { formatBytes } from "../../ui/format.ts";
@@ -89,9 +90,6 @@ async function read(source: Source, signal: AbortSignal): Promise<BroughtFile[]>
   const chosen = haul.items.flatMap(({ path, file }) => (file ? [{ path, file }] : []));
   return inGroups(chosen, async ({ path, file }) => {
     signal.throwIfAborted();
-    const buffer = await file.arrayBuffer().catch(() => {
-      throw new FloeError("unreadable", t.skills.unreadable(file.name));
-    });
-    return { path, bytes: new Uint8Array(buffer) };
+    return { path, bytes: await bytesOf(file) };
   });
 }

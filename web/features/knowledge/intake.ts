@@ -3,6 +3,7 @@ import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
 import type { Added, KnowledgeProgress } from "../../../worker/protocol/client/knowledge.ts";
 import { attempt, type Result, unwrap } from "../../../worker/protocol/failure.ts";
 import { checkDocumentSize } from "../../../worker/protocol/knowledge.ts";
+import { bytesOf } from "../../client/brought-files.ts";
 import { useEngine } from "../../client/engine.ts";
 
 /** The adding of documents to one agent's knowledge, from this tab or any other. */
@@ -31,7 +32,7 @@ export function createIntake(agent: AgentRef, onChange?: () => void): Intake {
   async function addFile(file: File): Promise<Added> {
     const { name, size } = file;
     checkDocumentSize(name, size);
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    const bytes = await bytesOf(file);
     return unwrap(await client.submit("knowledge.add", { agent, name, bytes }));
   }
 

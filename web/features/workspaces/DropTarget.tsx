@@ -1,9 +1,10 @@
 import Upload from "lucide-solid/icons/upload";
 import { createSignal, onCleanup, Show, untrack, type JSX } from "solid-js";
+import { droppedIn } from "../../client/dropped.ts";
 import { t } from "../../strings/index.ts";
 import { addFiles } from "./add-files.ts";
 import type { Destination } from "./import-files.ts";
-import { fromDrop } from "./sources.ts";
+import { fromDropped } from "./sources.ts";
 import styles from "./Transfer.module.css";
 import { TransferStatus } from "./TransferStatus.tsx";
 
@@ -39,7 +40,7 @@ export function DropTarget(props: { open: Destination["open"] }): JSX.Element {
   listen("drop", ({ target }, data) => {
     setOver(false);
     const row = target instanceof Element ? target.closest<HTMLElement>("[data-folder]") : null;
-    void addFiles(fromDrop(data), { open, folder: row?.dataset.folder });
+    void addFiles(fromDropped(droppedIn(data)), { open, folder: row?.dataset.folder });
   });
 
   return (

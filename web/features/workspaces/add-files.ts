@@ -3,6 +3,7 @@ import FolderSync from "lucide-solid/icons/folder-sync";
 import FolderUp from "lucide-solid/icons/folder-up";
 import Upload from "lucide-solid/icons/upload";
 import { digestOf } from "../../../worker/protocol/digest.ts";
+import { pickFiles } from "../../client/brought-files.ts";
 import { t } from "../../strings/index.ts";
 import type { MenuItem } from "../../ui/Menu.tsx";
 import type { Destination } from "./import-files.ts";
@@ -16,22 +17,9 @@ export function addFiles(source: Source, destination: Destination): Promise<void
   });
 }
 
-function pick(destination: Destination, wholeFolder: boolean): void {
-  const input = document.createElement("input");
-  Object.assign(input, {
-    type: "file",
-    multiple: true,
-    webkitdirectory: wholeFolder,
-    hidden: true,
-  });
-  input.oncancel = () => input.remove();
-  input.onchange = () => {
-    void addFiles(fromPicker([...(input.files ?? [])]), destination);
-    input.remove();
-  };
-  // Safari may collect a field that is not in the page while its picker is open.
-  document.body.append(input);
-  input.click();
+async function pick(destination: Destination, folder: boolean): Promise<void> {
+  const files = await pickFiles({ folder });
+  if (files.length > 0) await addFiles(fromPicker(files), destination);
 }
 
 function openLocalFolder({ open }: Destination): Promise<void> {
@@ -61,8 +49,8 @@ export function addFilesItems(destination: Destination): MenuItem[] {
     onSelect: () => void openLocalFolder(destination),
   };
   return [
-    { label: text.files, icon: Upload, onSelect: () => pick(destination, false) },
-    { label: text.folder, icon: FolderUp, onSelect: () => pick(destination, true) },
+    { label: text.files, icon: Upload, onSelect: () => void pick(destination, false) },
+    { label: text.folder, icon: FolderUp, onSelect: () => void pick(destination, true) },
     ...(window.showDirectoryPicker ? [local] : []),
   ];
 }

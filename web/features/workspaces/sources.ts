@@ -1,7 +1,7 @@
 // The ways a browser hands over files, each turned into one list. Nothing is read yet.
 import { ARCHIVE_LIMITS } from "../../../worker/protocol/archive/entries.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
-import { type Dropped, droppedIn } from "../../client/dropped.ts";
+import type { Dropped } from "../../client/dropped.ts";
 import { pathIn } from "../../client/files.ts";
 import { t } from "../../strings/index.ts";
 import { formatBytes } from "../../ui/format.ts";
@@ -45,10 +45,6 @@ export type Source = (haul: Haul) => void | Promise<void>;
 
 export function fromPicker(files: File[]): Source {
   return (haul) => files.forEach((file) => haul.add(file.webkitRelativePath || file.name, file));
-}
-
-export function fromDrop(data: DataTransfer): Source {
-  return fromDropped(droppedIn(data));
 }
 
 export function fromDropped(dropped: Dropped): Source {

@@ -178,7 +178,6 @@ Explain $ARGUMENTS in plain words, with one example.
     replaced: (by: string, saved: string): string =>
       `The agent is now ${by}. What it was is saved as ${saved}.`,
     tooLarge: "A snapshot holds at most 250 MB.",
-    unreadable: "The browser could not read that file.",
   },
   projects: {
     title: "Projects",

@@ -164,7 +164,6 @@ argument-hint: 主题
     removeText: "智能体的当前状态不受影响。",
     replaced: (by, saved) => `智能体现为 ${by}，原先的状态已保存为 ${saved}。`,
     tooLarge: "快照不能超过 250 MB。",
-    unreadable: "浏览器无法读取该文件。",
   },
   projects: {
     title: "项目",

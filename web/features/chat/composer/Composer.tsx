@@ -26,6 +26,7 @@ import {
   type RunSettings,
 } from "../../../../worker/protocol/slash/command.ts";
 import { parseInput } from "../../../../worker/protocol/slash/input.ts";
+import { pickFiles } from "../../../client/brought-files.ts";
 import type { Conversation } from "../../../client/conversation.ts";
 import type { Draft } from "../../../client/drafts.ts";
 import { useEngine } from "../../../client/engine.ts";
@@ -33,13 +34,7 @@ import { t } from "../../../strings/index.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
 import { hasTouchKeyboard } from "../../../ui/keys.ts";
 import { toast } from "../../../ui/toast.ts";
-import {
-  attach,
-  chooseFiles,
-  droppedFiles,
-  type Message,
-  messageOf,
-} from "../../attachments/attach.ts";
+import { attach, droppedFiles, type Message, messageOf } from "../../attachments/attach.ts";
 import { Pending } from "../../attachments/Pending.tsx";
 import { createAvailableCommands } from "../../commands/available.ts";
 import type { PageContext } from "../../commands/list.tsx";
@@ -124,8 +119,9 @@ export function Composer(props: ComposerProps): JSX.Element {
     focus();
   }
 
-  function takeChosen(files: File[]): void {
-    take(() => files);
+  async function choose(): Promise<void> {
+    const files = await pickFiles();
+    if (files.length > 0) take(() => files);
   }
 
   async function carryOut(text: string, asFollowUp: boolean): Promise<string | undefined> {
@@ -251,7 +247,7 @@ export function Composer(props: ComposerProps): JSX.Element {
           size="sm"
           icon={Paperclip}
           label={t.composer.attach}
-          onClick={() => chooseFiles(takeChosen)}
+          onClick={() => void choose()}
         />
         <RunPickers settings={props.context.settings} objections={objections} onChange={update} />
         <span class={styles.actions}>
