@@ -53,6 +53,14 @@ export function formatMoment(at: number): string {
   return new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** As `formatMoment`, but today's is only "5:30 PM". */
+export function formatRecent(at: number): string {
+  const moment = new Date(at);
+  if (moment.toDateString() !== new Date().toDateString()) return formatMoment(at);
+  // On a phone, "PM" would otherwise get a line to itself.
+  return moment.toLocaleTimeString(locale, { timeStyle: "short" }).replace(" ", "\u00a0");
+}
+
 /** 0.126 is "13%". Anything above nothing is at least "<1%". */
 export function formatShare(share: number): string {
   if (share > 0 && share < 0.01) return `<${formatShare(0.01)}`;

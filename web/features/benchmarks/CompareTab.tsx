@@ -11,12 +11,12 @@ import {
 import { followAgents } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
+import { useQuery } from "../../ui/address-query.ts";
 import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { formatList, formatShare } from "../../ui/format.ts";
 import { Section } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { useQuery } from "../traces/address.ts";
 import { Table } from "../traces/Table.tsx";
 import { refOf } from "./address.ts";
 import styles from "./Benchmarks.module.css";

@@ -1,10 +1,11 @@
-import { createSignal, For, onCleanup, Show, type JSX } from "solid-js";
+import { createSignal, For, Show, type JSX } from "solid-js";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
 import { WEBCONTAINER } from "../../../worker/protocol/runtime-offers.ts";
 import { useEngine } from "../../client/engine.ts";
 import { Field, Input, Select } from "../../ui/Field.tsx";
 import { t } from "../../strings/index.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
+import { useOffer } from "../runtimes/offers.ts";
 
 interface ChooserProps {
   label: string;
@@ -60,15 +61,11 @@ export function ModelChooser(props: ModelChooserProps): JSX.Element {
 
 /** It draws nothing where WebContainer is turned off. */
 export function ContainerToggle(props: { onChange: (runtime?: string) => void }): JSX.Element {
-  const [isOffered, setOffered] = createSignal(false);
+  const offer = useOffer(() => WEBCONTAINER);
   const [isChosen, setChosen] = createSignal(false);
-  onCleanup(
-    useEngine().client.subscribe({ name: "runtimes" }, ({ offers }) =>
-      setOffered(offers.some(({ id, state }) => id === WEBCONTAINER && state !== "off")),
-    ),
-  );
+
   return (
-    <Show when={isOffered()}>
+    <Show when={offer() && offer()?.state !== "off"}>
       <Toggle
         label={t.benchmarks.run.container}
         checked={isChosen()}

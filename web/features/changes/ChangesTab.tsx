@@ -12,6 +12,7 @@ import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { FailureNote } from "../../ui/FailureNote.tsx";
+import { formatRecent } from "../../ui/format.ts";
 import { Loading } from "../../ui/Spinner.tsx";
 import type { TabProps } from "../panel/tabs.ts";
 import { useObjections } from "../elsewhere/home.ts";
@@ -94,7 +95,7 @@ function Turn(props: {
             {title()}
           </h3>
           <p>
-            {formatTime(props.turn.time)} · {t.changes.files(props.turn.total)}
+            {formatRecent(props.turn.time)} · {t.changes.files(props.turn.total)}
           </p>
         </div>
         <Show when={props.turn.undone}>
@@ -139,10 +140,4 @@ function shorten(text: string): string {
   return characters.length > QUOTED_LENGTH
     ? `${characters.slice(0, QUOTED_LENGTH).join("")}…`
     : text;
-}
-
-function formatTime(time: number): string {
-  const isToday = new Date(time).toDateString() === new Date().toDateString();
-  const dateStyle = isToday ? undefined : "medium";
-  return new Date(time).toLocaleString(t.common.locale, { dateStyle, timeStyle: "short" });
 }

@@ -10,7 +10,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
-import { formatList } from "../../ui/format.ts";
+import { formatList, formatMoment } from "../../ui/format.ts";
 import { toastFailure } from "../../ui/toast.ts";
 import { Strangers } from "../handover/Strangers.tsx";
 import styles from "./Devices.module.css";
@@ -78,10 +78,7 @@ function Device(props: {
 
   function details(): string {
     const { rights, isConnected, lastSeenAt } = props.device;
-    const when = new Date(lastSeenAt).toLocaleString(t.common.locale, {
-      dateStyle: "medium",
-      timeStyle: "short",
-    });
+    const when = formatMoment(lastSeenAt);
     return `${formatList(rights)} · ${isConnected ? say.connected : say.lastSeen(when)}`;
   }
 

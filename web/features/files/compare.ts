@@ -1,4 +1,4 @@
-import { structuredPatch } from "diff";
+import { structuredPatch, type StructuredPatch } from "diff";
 import type { FileChange } from "../../../worker/protocol/messages.ts";
 
 /** Comparing runs on the page, which it must not hold up for long. */
@@ -11,10 +11,14 @@ export function compareTexts(path: string, before: string, after: string): FileC
     timeout: TIMEOUT_MS,
   });
   if (!patch) return undefined;
-  const lines = patch.hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
-  ]);
+  const lines = hunkLines(patch);
   const count = (mark: string): number => lines.filter((line) => line.startsWith(mark)).length;
   return { path, kind: "modified", diff: lines.join("\n"), added: count("+"), removed: count("-") };
+}
+
+export function hunkLines({ hunks }: StructuredPatch): string[] {
+  return hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
 }

@@ -10,7 +10,7 @@ import type { ModelRef, Pricing } from "../../../worker/protocol/model.ts";
 import { isOnDevice, ON_DEVICE } from "../../../worker/protocol/on-device.ts";
 import { t } from "../../strings/index.ts";
 
-export const CUSTOM_PROVIDER = "custom";
+const CUSTOM_PROVIDER = "custom";
 
 const BLANK = {
   provider: CUSTOM_PROVIDER,

@@ -2,6 +2,7 @@ import { type JSX, Show } from "solid-js";
 import { WEBCONTAINER } from "../../../worker/protocol/runtime-offers.ts";
 import { t } from "../../strings/index.ts";
 import { Section } from "../../ui/Page.tsx";
+import { Toggle } from "../../ui/Toggle.tsx";
 import { containerSetting, setContainerSetting } from "../../webcontainer/setting.ts";
 import styles from "./ContainerSection.module.css";
 import { RuntimeTest } from "./RuntimeTest.tsx";
@@ -13,14 +14,11 @@ export function ContainerSection(): JSX.Element {
   const isOn = (): boolean => containerSetting() === "on";
   return (
     <Section title={text.title} description={text.description}>
-      <label class={styles.toggle}>
-        <input
-          type="checkbox"
-          checked={isOn()}
-          onChange={(event) => setContainerSetting(event.currentTarget.checked ? "on" : "off")}
-        />
-        {text.enable}
-      </label>
+      <Toggle
+        label={text.enable}
+        checked={isOn()}
+        onChange={(on) => setContainerSetting(on ? "on" : "off")}
+      />
       <Show when={isOn()} fallback={<p class={styles.note}>{text.whenOff}</p>}>
         <p class={styles.note}>
           {text.licence}{" "}

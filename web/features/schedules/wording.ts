@@ -1,7 +1,7 @@
 import type { ScheduleFields } from "../../../worker/protocol/client/schedules.ts";
 import { t } from "../../strings/index.ts";
 
-export const deviceZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+const deviceZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** In the schedule's own zone, which is named if it is not this device's. */
 export function formatTime(at: number, timeZone = deviceZone()): string {
@@ -24,7 +24,7 @@ export function rhythmOf({ period, end_at }: Partial<ScheduleFields>): string {
 }
 
 /** The start of the next hour, as a `datetime-local` field takes it. */
-export function nextHour(): string {
+function nextHour(): string {
   const local = Date.now() + 3_600_000 - new Date().getTimezoneOffset() * 60_000;
   return `${new Date(local).toISOString().slice(0, 13)}:00`;
 }

@@ -10,7 +10,7 @@ import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
-import { formatBytes, formatMoment } from "../../ui/format.ts";
+import { formatBytes, formatRecent } from "../../ui/format.ts";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { toast, toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { useConflicts } from "../conflicts/overview.ts";
@@ -18,14 +18,6 @@ import { MemberRow } from "./MemberRow.tsx";
 import { MoveDialog } from "./RelayDialogs.tsx";
 import { StateIcon } from "./StateIcon.tsx";
 import styles from "./Sync.module.css";
-
-function when(at: number): string {
-  const moment = new Date(at);
-  const isToday = moment.toDateString() === new Date().toDateString();
-  if (!isToday) return formatMoment(at);
-  // On a phone, "AM" would otherwise get a line to itself.
-  return moment.toLocaleTimeString(t.common.locale, { timeStyle: "short" }).replace(" ", "\u00a0");
-}
 
 export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.Element {
   const say = t.sync;
@@ -69,7 +61,9 @@ export function SpaceCard(props: { space: SpaceView; onAdd: () => void }): JSX.E
         </span>
         <div class={styles.about}>
           <h3>{say.state[props.space.state]}</h3>
-          <Show when={props.space.syncedAt}>{(at) => <p>{say.lastSynced(when(at()))}</p>}</Show>
+          <Show when={props.space.syncedAt}>
+            {(at) => <p>{say.lastSynced(formatRecent(at()))}</p>}
+          </Show>
         </div>
         <Button size="sm" busy={isBusy()} onClick={() => void syncNow(false)}>
           {say.now}

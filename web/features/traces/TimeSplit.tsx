@@ -4,7 +4,7 @@ import { t } from "../../strings/index.ts";
 import { formatDuration } from "../../ui/format.ts";
 import styles from "./Timeline.module.css";
 
-export const TIME_PARTS = ["model", "approval", "tool", "retry", "other"] as const;
+const TIME_PARTS = ["model", "approval", "tool", "retry", "other"] as const;
 
 export function TimeBar(props: { time: TimeSplit }): JSX.Element {
   return (

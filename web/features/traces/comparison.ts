@@ -9,6 +9,7 @@ import {
   formatNumber,
   formatShare,
 } from "../../ui/format.ts";
+import { hunkLines } from "../files/compare.ts";
 import { costText, durationOf, NO_VALUE } from "./wording.ts";
 
 /** Two prompts that have little in common would take long to diff, and show nothing of use. */
@@ -67,10 +68,5 @@ export function setupDiff(a: TraceOverview, b: TraceOverview): string {
     maxEditLength: MAX_CHANGED_LINES,
   });
   if (!patch) return `@@ -1 +1 @@\n${before.replace(/^/gm, "-")}\n${after.replace(/^/gm, "+")}`;
-  return patch.hunks
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-      ...lines,
-    ])
-    .join("\n");
+  return hunkLines(patch).join("\n");
 }

@@ -36,7 +36,7 @@ const HOUR_MS = 3_600_000;
 const MOST_DAYS = 180;
 
 /** The start of the hour, day or month that is `offset` after the one holding `at`. */
-export function startOf(grain: Grain, at: number, offset = 0): number {
+function startOf(grain: Grain, at: number, offset = 0): number {
   const date = new Date(at);
   // Counted in time, since the clock repeats an hour when summer time ends.
   if (grain === "hour")

@@ -14,7 +14,8 @@ import { useEngine } from "../../client/engine.ts";
 import { downloadZip } from "./export-files.ts";
 import { readLink } from "./folder-links.ts";
 import { renaming } from "./naming.ts";
-import { prepareSave, SaveBackDialog, type SavePlan } from "./SaveBack.tsx";
+import { prepareSave, type SavePlan } from "./save-steps.ts";
+import { SaveBackDialog } from "./SaveBackDialog.tsx";
 import { transfersEnded } from "./transfer.ts";
 
 /** A conversation's workspace by name, with what can be done to it as a whole. */

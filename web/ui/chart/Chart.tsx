@@ -1,7 +1,7 @@
 import { createEffect, createSignal, Index, onCleanup, type JSX } from "solid-js";
 import type uPlot from "uplot";
 import { t } from "../../strings/index.ts";
-import { theme } from "../theme.ts";
+import { isDark } from "../theme.ts";
 import { plot, type Plotted } from "./plot.ts";
 import styles from "./Chart.module.css";
 
@@ -31,19 +31,12 @@ export function Chart<Point>(props: {
   totalLabel: string;
 }): JSX.Element {
   const [pointed, setPointed] = createSignal<number>();
-  const [repaints, setRepaints] = createSignal(0);
   let holder: HTMLDivElement;
   let chart: uPlot | undefined;
 
-  const scheme = matchMedia("(prefers-color-scheme: dark)");
-  const repaint = (): number => setRepaints((count) => count + 1);
-  scheme.addEventListener("change", repaint);
-  onCleanup(() => scheme.removeEventListener("change", repaint));
-
   createEffect(() => {
     // The canvas keeps the colours that it was painted in.
-    theme();
-    repaints();
+    isDark();
     const { read, scale, format } = props.measure;
     const series = props.series.map(({ color, bars }) => ({ color, values: bars.map(read) }));
     const drawn = (chart = plot(
