@@ -11,6 +11,7 @@ import PinOff from "lucide-solid/icons/pin-off";
 import Trash from "lucide-solid/icons/trash";
 import { createSignal, lazy, onMount, Show, type JSX } from "solid-js";
 import type { SessionSettings } from "../../../worker/protocol/events.ts";
+import { MAX_TITLE_LENGTH } from "../../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { createDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
@@ -18,13 +19,13 @@ import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
+import { RenameInput } from "../../ui/RenameInput.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { DeletionReach } from "../elsewhere/DeletionReach.tsx";
 import { mayDelete, useHome } from "../elsewhere/home.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import styles from "./ConversationRow.module.css";
 import { StatusMark } from "./StatusMark.tsx";
-import { TitleInput } from "./TitleInput.tsx";
 
 const ExportDialog = lazy(() => import("../bundles/ExportDialog.tsx"));
 
@@ -84,7 +85,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
   function finishRenaming(renamed: string | undefined, byKey: boolean): void {
     setMode(undefined);
     if (byKey) link?.focus();
-    if (renamed && renamed !== props.session.settings.title) void update({ title: renamed });
+    if (renamed) void update({ title: renamed });
   }
 
   function items(): MenuItem[] {
@@ -152,7 +153,12 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
           />
         }
       >
-        <TitleInput title={props.session.settings.title} onFinish={finishRenaming} />
+        <RenameInput
+          label={t.conversations.titleLabel}
+          name={props.session.settings.title}
+          maxLength={MAX_TITLE_LENGTH}
+          onFinish={finishRenaming}
+        />
       </Show>
       <Show when={mode() === "exporting"}>
         <ExportDialog sessionIds={[props.session.id]} onClose={() => setMode(undefined)} />

@@ -1,29 +1,40 @@
-import { type JSX, untrack } from "solid-js";
+import type { JSX } from "solid-js";
 import { t } from "../../strings/index.ts";
-import { Input } from "../../ui/Field.tsx";
-import { isComposing } from "../../ui/keys.ts";
+import { Field, Input } from "../../ui/Field.tsx";
+import { RenameInput } from "../../ui/RenameInput.tsx";
 
-/** Enter or leaving it saves, and Escape gives up. `onDone` gets a name only if it has changed. */
+const MAX_NAME_LENGTH = 60;
+
+/** Renames a device in its row. */
 export function NameInput(props: { name: string; onDone: (name?: string) => void }): JSX.Element {
-  const before = untrack(() => props.name);
-  let isDone = false;
-  function finish(typed: string): void {
-    if (isDone) return;
-    isDone = true;
-    props.onDone(typed.trim() && typed !== before ? typed : undefined);
-  }
   return (
-    <Input
-      // A closing menu hands the focus back to its button first.
-      ref={(input) => setTimeout(() => input.select())}
-      aria-label={t.devices.newName}
-      maxLength={60}
-      value={before}
-      onBlur={(event) => finish(event.currentTarget.value)}
-      onKeyDown={(event) => {
-        if (event.key === "Enter" && !isComposing(event)) finish(event.currentTarget.value);
-        if (event.key === "Escape") finish(before);
-      }}
+    <RenameInput
+      label={t.devices.newName}
+      name={props.name}
+      maxLength={MAX_NAME_LENGTH}
+      onFinish={props.onDone}
     />
+  );
+}
+
+/** Names a device in a form. */
+export function NameField(props: {
+  label: string;
+  hint?: string;
+  name: string;
+  onInput: (name: string) => void;
+}): JSX.Element {
+  return (
+    <Field label={props.label} hint={props.hint}>
+      {(control) => (
+        <Input
+          {...control}
+          required
+          maxLength={MAX_NAME_LENGTH}
+          value={props.name}
+          onInput={(event) => props.onInput(event.currentTarget.value)}
+        />
+      )}
+    </Field>
   );
 }

@@ -7,13 +7,13 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, ButtonLink } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
-import { Field, Input } from "../../ui/Field.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
 import { toast } from "../../ui/toast.ts";
 import { suggestDeviceName } from "./device-name.ts";
 import { readLink } from "./link-kinds.ts";
 import { LinkForm } from "./LinkForm.tsx";
+import { NameField } from "./NameInput.tsx";
 import styles from "./Pair.module.css";
 import { type Pairing, withBrowser, withRunner } from "./pairings.ts";
 
@@ -97,17 +97,7 @@ function Invitation(props: { link: string; pairing: Pairing }): JSX.Element {
             when={!isPairing()}
             fallback={<Approval say={say} code={pairing.code()} onCancel={pairing.cancel} />}
           >
-            <Field label={say.name} hint={say.nameHint}>
-              {(control) => (
-                <Input
-                  {...control}
-                  required
-                  maxLength={60}
-                  value={name()}
-                  onInput={(event) => setName(event.currentTarget.value)}
-                />
-              )}
-            </Field>
+            <NameField label={say.name} hint={say.nameHint} name={name()} onInput={setName} />
             <div class={styles.actions}>
               <Button type="submit" variant="primary">
                 {say.submit}

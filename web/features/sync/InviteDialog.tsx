@@ -7,10 +7,11 @@ import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { CopyButton } from "../../ui/CopyButton.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
-import { Field, Input } from "../../ui/Field.tsx";
+import { Input } from "../../ui/Field.tsx";
 import { createNow } from "../../ui/now.ts";
 import { Loading, Spinner } from "../../ui/Spinner.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
+import { NameField } from "../devices/NameInput.tsx";
 import styles from "./Invite.module.css";
 import { QrCode } from "./QrCode.tsx";
 import { appAddress, findOwnRelay, reachesPhones } from "./relays.ts";
@@ -89,17 +90,7 @@ export function InviteDialog(props: InviteProps): JSX.Element {
                   </output>
                   <p>{say.compare}</p>
                 </div>
-                <Field label={say.name}>
-                  {(control) => (
-                    <Input
-                      {...control}
-                      required
-                      maxLength={60}
-                      value={name() ?? asking().name}
-                      onInput={(event) => setName(event.currentTarget.value)}
-                    />
-                  )}
-                </Field>
+                <NameField label={say.name} name={name() ?? asking().name} onInput={setName} />
                 <RightsChoice right={right()} onChange={setRight} />
               </>
             )}

@@ -2,9 +2,9 @@ import { createSignal, type JSX, onMount, untrack } from "solid-js";
 import type { Result } from "../../../worker/protocol/failure.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
-import { Field, Input } from "../../ui/Field.tsx";
 import { FormDialog } from "../../ui/FormDialog.tsx";
 import { suggestDeviceName } from "../devices/device-name.ts";
+import { NameField } from "../devices/NameInput.tsx";
 import { useDevices } from "../devices/runners.ts";
 import { type RelayChoice, RelayFields } from "./RelayFields.tsx";
 import { findOwnRelay } from "./relays.ts";
@@ -38,17 +38,7 @@ export function SetUpDialog(props: { onDone: () => void; onClose: () => void }):
       submit={create}
       onClose={props.onClose}
     >
-      <Field label={t.devices.pair.name} hint={say.nameHint}>
-        {(control) => (
-          <Input
-            {...control}
-            required
-            maxLength={60}
-            value={name()}
-            onInput={(event) => setName(event.currentTarget.value)}
-          />
-        )}
-      </Field>
+      <NameField label={t.devices.pair.name} hint={say.nameHint} name={name()} onInput={setName} />
       <RelayFields
         choice={choice()}
         hint={own() === null && !suggested() ? say.missing : say.found}
