@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { createDraft } from "./drafts.ts";
+import { createDraft, forgetDraft } from "./drafts.ts";
 
 beforeEach(() => {
   const kept = new Map<string, string>();
@@ -40,4 +40,14 @@ test("sent again after a reload, a message keeps its id, unless it was changed o
   const changed = sendAndReload("Go");
   changed.draft.set("Stop");
   expect(await idOf(changed.draft)).not.toBe(changed.id);
+});
+
+test("nothing is kept of a forgotten draft", () => {
+  const { draft } = sendAndReload("Private");
+  draft.setPins(["review"]);
+  draft.attach([new File(["x"], "a.txt")]);
+  forgetDraft("s");
+  const after = createDraft("s");
+  expect([after.text(), after.pins(), after.attached()]).toEqual(["", [], []]);
+  expect(localStorage.getItem("floe.v1.sending.s")).toBeNull();
 });

@@ -35,6 +35,13 @@ export interface Draft {
   restore(message: string): void;
 }
 
+/** For a conversation that is gone: its words, its pins and the files that were held for it. */
+export function forgetDraft(sessionId: string): void {
+  heldFiles.delete(`draft.${sessionId}`);
+  writePreference(`draft.${sessionId}`, "");
+  writePreference(`sending.${sessionId}`, "");
+}
+
 /** A new chat has no session yet, and has a draft of its own. */
 export function createDraft(sessionId = "new"): Draft {
   const name = `draft.${sessionId}`;

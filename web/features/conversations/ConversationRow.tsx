@@ -13,7 +13,7 @@ import { createSignal, lazy, onMount, Show, type JSX } from "solid-js";
 import type { SessionSettings } from "../../../worker/protocol/events.ts";
 import { MAX_TITLE_LENGTH } from "../../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
-import { createDraft } from "../../client/drafts.ts";
+import { forgetDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
 import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
@@ -74,7 +74,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
     const sessionId = props.session.id;
     if (isOpen()) navigate("/", { replace: true });
     const removed = await toastFailure(client.submit("session.delete", { sessionId }));
-    if (removed) createDraft(sessionId).set("");
+    if (removed) forgetDraft(sessionId);
   }
 
   async function turnIntoCase(): Promise<void> {
