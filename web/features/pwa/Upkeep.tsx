@@ -21,7 +21,8 @@ import styles from "./Upkeep.module.css";
 export function Upkeep(): JSX.Element {
   const { sessions } = useEngine();
   // The list is the engine's, so it also holds the tasks that other tabs started.
-  const idle = createMemo(() => sessions.all().every((session) => !session.task));
+  // A task on another device is not harmed by a reload, and may never be seen to end.
+  const idle = createMemo(() => sessions.all().every(({ task, elsewhere }) => !task || elsewhere));
   const [postponed, setPostponed] = createSignal<ServiceWorker>();
   const offered = (): boolean => waitingUpdate() !== undefined && waitingUpdate() !== postponed();
 
