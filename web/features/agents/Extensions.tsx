@@ -14,6 +14,7 @@ import { Dialog } from "../../ui/Dialog.tsx";
 import { FailureNote } from "../../ui/FailureNote.tsx";
 import { NameDialog } from "../../ui/NameDialog.tsx";
 import { Section } from "../../ui/Page.tsx";
+import { revealHidden } from "../../ui/plain-text.ts";
 import { toastFailure } from "../../ui/toast.ts";
 import { COMMANDS } from "../commands/list.tsx";
 import { fileHref } from "./address.ts";
@@ -128,9 +129,9 @@ export function Extensions(props: { agent: AgentRef; kind: ExtensionView["kind"]
             <For each={one.files}>
               {(file) => (
                 <figure class={styles.file}>
-                  <figcaption>{file.path}</figcaption>
+                  <figcaption>{revealHidden(file.path)}</figcaption>
                   <pre class={styles.text} tabIndex={0}>
-                    {file.text}
+                    {revealHidden(file.text)}
                   </pre>
                 </figure>
               )}

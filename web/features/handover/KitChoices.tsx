@@ -1,6 +1,7 @@
 import { For, type JSX, Show } from "solid-js";
 import type { Luggage, RunnableView, Stranger } from "../../../worker/protocol/client/handover.ts";
 import { t } from "../../strings/index.ts";
+import { revealHidden } from "../../ui/plain-text.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
 import { formatList } from "../../ui/format.ts";
 import styles from "./Handover.module.css";
@@ -62,7 +63,7 @@ export function KitChoices(props: KitChoicesProps): JSX.Element {
                 props.onChange({ approves: toggled(props.chosen.approves, runnable, on) })
               }
             />
-            <pre tabIndex={0}>{runnable.content}</pre>
+            <pre tabIndex={0}>{revealHidden(runnable.content)}</pre>
           </div>
         )}
       </For>
