@@ -1,4 +1,4 @@
-import { createUniqueId, type JSX } from "solid-js";
+import { createUniqueId, Show, type JSX } from "solid-js";
 import { t } from "../strings/index.ts";
 import { Button } from "./Button.tsx";
 import styles from "./Progress.module.css";
@@ -20,9 +20,11 @@ export function Progress(props: ProgressProps): JSX.Element {
         {props.label}
       </span>
       <span class={styles.detail}>{props.detail}</span>
-      <Button size="sm" disabled={!props.onCancel} onClick={() => props.onCancel?.()}>
-        {t.common.cancel}
-      </Button>
+      <Show when={props.onCancel}>
+        <Button size="sm" onClick={() => props.onCancel?.()}>
+          {t.common.cancel}
+        </Button>
+      </Show>
       <progress
         aria-labelledby={id}
         {...(props.share === undefined ? {} : { "attr:value": props.share })}

@@ -3,7 +3,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Callout } from "../../ui/Callout.tsx";
 import { Section } from "../../ui/Page.tsx";
-import { toastFailure } from "../../ui/toast.ts";
+import { toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { Toggle } from "../../ui/Toggle.tsx";
 import { canCapture } from "./capture.ts";
 
@@ -11,9 +11,7 @@ export function ScreenshotSection(): JSX.Element {
   const { client } = useEngine();
   const text = t.composer.screenshots;
   const [isEnabled, setEnabled] = createSignal<boolean>();
-  onMount(() => {
-    void client.query("screenshot.isEnabled", {}).then((got) => got.ok && setEnabled(got.value));
-  });
+  onMount(() => void valueOrToast(client.query("screenshot.isEnabled", {})).then(setEnabled));
 
   async function change(enabled: boolean): Promise<void> {
     setEnabled(enabled);

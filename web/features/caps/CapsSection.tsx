@@ -5,7 +5,7 @@ import { t } from "../../strings/index.ts";
 import { Field, Input } from "../../ui/Field.tsx";
 import { formatCost } from "../../ui/format.ts";
 import { Section } from "../../ui/Page.tsx";
-import { toast, toastFailure } from "../../ui/toast.ts";
+import { toast, toastFailure, valueOrToast } from "../../ui/toast.ts";
 import styles from "./CapsSection.module.css";
 
 const CAPS = ["task_usd", "day_usd"] as const;
@@ -16,7 +16,7 @@ export function CapsSection(): JSX.Element {
   const [caps, setCaps] = createSignal<SpendingCaps & { spentToday: number }>();
   const [invalid, setInvalid] = createSignal<keyof SpendingCaps>();
 
-  onMount(() => void client.query("caps.get", {}).then((got) => got.ok && setCaps(got.value)));
+  onMount(() => void valueOrToast(client.query("caps.get", {})).then(setCaps));
 
   async function save(name: keyof SpendingCaps, typed: string): Promise<void> {
     const dollars = typed.trim()

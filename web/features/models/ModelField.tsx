@@ -3,6 +3,7 @@ import type { ModelFacts } from "../../../worker/protocol/client/models.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Field, Input } from "../../ui/Field.tsx";
+import { isComposing } from "../../ui/keys.ts";
 import { VERBATIM } from "./fields.tsx";
 import { describeFigures } from "./figures.ts";
 import type { ModelForm } from "./form.ts";
@@ -40,7 +41,7 @@ export function ModelField(props: ModelFieldProps): JSX.Element {
 
   function step(event: KeyboardEvent): void {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const next = by && !event.isComposing && shown()[chosenAt() + by];
+    const next = by && !isComposing(event) && shown()[chosenAt() + by];
     if (!next) return;
     event.preventDefault();
     props.form.choose(next.id);

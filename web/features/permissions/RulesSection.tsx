@@ -8,7 +8,7 @@ import { t } from "../../strings/index.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { Input, Select } from "../../ui/Field.tsx";
 import { Section } from "../../ui/Page.tsx";
-import { toast } from "../../ui/toast.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import { useDevices } from "../devices/runners.ts";
 import { lookOf } from "../runtimes/offers.ts";
 import styles from "./permissions.module.css";
@@ -26,21 +26,21 @@ export function RulesSection(): JSX.Element {
     return runner?.name ?? lookOf(runtime).name;
   }
 
-  async function show(answer: Promise<Result<ApprovalRule[]>>): Promise<void> {
-    const result = await answer;
-    if (result.ok) setRules(result.value);
-    else toast(result.error.message, { tone: "danger" });
+  async function show(answer: Promise<Result<ApprovalRule[]>>): Promise<boolean> {
+    const stored = await valueOrToast(answer);
+    if (stored) setRules(stored);
+    return stored !== undefined;
   }
 
-  function change(remove: ApprovalRule[], add: ApprovalRule[]): void {
+  function change(remove: ApprovalRule[], add: ApprovalRule[]): Promise<boolean> {
     const written = add.filter(({ pattern }) => pattern.trim());
-    void show(client.submit("rules.change", { remove, add: written }));
+    return show(client.submit("rules.change", { remove, add: written }));
   }
 
-  function addDraft(event: SubmitEvent): void {
+  async function addDraft(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    change([], [draft()]);
-    setDraft({ ...draft(), pattern: "" });
+    const sent = draft();
+    if ((await change([], [sent])) && draft() === sent) setDraft({ ...sent, pattern: "" });
   }
 
   onMount(() => void show(client.query("rules.list", {})));
@@ -63,20 +63,20 @@ export function RulesSection(): JSX.Element {
                   value={rule.pattern}
                   spellcheck={false}
                   onChange={(event) =>
-                    change([rule], [{ ...rule, pattern: event.currentTarget.value }])
+                    void change([rule], [{ ...rule, pattern: event.currentTarget.value }])
                   }
                 />
                 <IconButton
                   icon={Trash}
                   label={text.remove(rule.pattern)}
-                  onClick={() => change([rule], [])}
+                  onClick={() => void change([rule], [])}
                 />
               </li>
             )}
           </For>
         </ul>
       </Show>
-      <form class={styles.add} onSubmit={addDraft}>
+      <form class={styles.add} onSubmit={(event) => void addDraft(event)}>
         <Select
           aria-label={text.kind}
           onChange={({ currentTarget: { selectedIndex } }) =>

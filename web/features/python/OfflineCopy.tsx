@@ -10,6 +10,7 @@ import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { formatBytes } from "../../ui/format.ts";
+import { toastFailure } from "../../ui/toast.ts";
 import shared from "../pwa/sections.module.css";
 
 /** Whether Python itself is stored, and the way to store it ahead of need. */
@@ -52,7 +53,7 @@ export function OfflineCopy(): JSX.Element {
         <Callout
           tone="success"
           actions={
-            <Button size="sm" onClick={() => void removePyodide().then(check)}>
+            <Button size="sm" onClick={() => void toastFailure(attempt(removePyodide)).then(check)}>
               {text.removeCopy}
             </Button>
           }

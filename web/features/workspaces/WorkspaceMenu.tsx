@@ -3,6 +3,7 @@ import Folder from "lucide-solid/icons/folder";
 import HardDriveDownload from "lucide-solid/icons/hard-drive-download";
 import Pencil from "lucide-solid/icons/pencil";
 import { createEffect, createSignal, on, Show, type JSX } from "solid-js";
+import { attempt } from "../../../worker/protocol/failure.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { FileAccess } from "../../client/files.ts";
 import { createWorkspaces } from "../../client/workspaces.ts";
@@ -11,6 +12,7 @@ import { IconButton } from "../../ui/Button.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
 import { NameDialog, type Naming } from "../../ui/NameDialog.tsx";
 import { useEngine } from "../../client/engine.ts";
+import { valueOrToast } from "../../ui/toast.ts";
 import { downloadZip } from "./export-files.ts";
 import { readLink } from "./folder-links.ts";
 import { renaming } from "./naming.ts";
@@ -38,9 +40,10 @@ export function WorkspaceMenu(props: {
   if (window.showDirectoryPicker) createEffect(on(transfersEnded, () => void findLocalFolder()));
 
   async function saveBack(): Promise<void> {
+    const { workspace } = props.session;
     // Read anew, since another tab may have saved.
-    const link = await readLink(props.session.workspace);
-    if (link) setPlan(await prepareSave(props.files, props.session.workspace, link));
+    const link = await valueOrToast(attempt(() => readLink(workspace)));
+    if (link) setPlan(await prepareSave(props.files, workspace, link));
   }
 
   function items(): MenuItem[] {

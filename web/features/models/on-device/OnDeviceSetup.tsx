@@ -1,6 +1,7 @@
 import Download from "lucide-solid/icons/download";
 import Trash from "lucide-solid/icons/trash";
 import { createSignal, For, onCleanup, onMount, Show, type JSX } from "solid-js";
+import { attempt } from "../../../../worker/protocol/failure.ts";
 import { useEngine } from "../../../client/engine.ts";
 import { t } from "../../../strings/index.ts";
 import { Button, IconButton } from "../../../ui/Button.tsx";
@@ -9,7 +10,7 @@ import { ConfirmDialog } from "../../../ui/ConfirmDialog.tsx";
 import { Field, Input } from "../../../ui/Field.tsx";
 import { formatBytes } from "../../../ui/format.ts";
 import { Progress } from "../../../ui/Progress.tsx";
-import { toast } from "../../../ui/toast.ts";
+import { toast, toastFailure } from "../../../ui/toast.ts";
 import list from "../ModelsPage.module.css";
 import { install, installation, type Installation, problem } from "./install.ts";
 import styles from "./OnDevice.module.css";
@@ -132,7 +133,7 @@ export default function OnDeviceSetup(props: {
             title={`${say.remove(name)}?`}
             confirmLabel={say.removeLabel}
             danger
-            onConfirm={() => void removeWeights(name).finally(() => void refresh())}
+            onConfirm={() => void toastFailure(attempt(() => removeWeights(name))).then(refresh)}
             onClose={() => setRemoving(undefined)}
           >
             {say.removeText}
