@@ -18,7 +18,7 @@ import { Streaming } from "./streaming.ts";
 /** A longer passage is minified code or data, where colour costs much and says little. */
 const MAX_HIGHLIGHTED_LENGTH = 10_000;
 /** A quick stream carries code out of view sooner than this, and nobody misses its colour. */
-const DWELL_MS = 300;
+const DWELL_MS = 750;
 
 const [highlighter, setHighlighter] = createSignal<{ highlight: typeof highlight }>();
 

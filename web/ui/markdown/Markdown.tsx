@@ -1,4 +1,4 @@
-import { createComputed, createMemo, For, Index, type JSX } from "solid-js";
+import { createComputed, createMemo, For, Index, type JSX, untrack } from "solid-js";
 import { classes } from "../classes.ts";
 import { createBlocks } from "./blocks.ts";
 import styles from "./Markdown.module.css";
@@ -19,6 +19,7 @@ export function Markdown(props: MarkdownProps): JSX.Element {
   const blocks = createBlocks();
   const text = createMemo(() => props.text);
   const finished = createMemo(() => !props.streaming);
+  const isStreamed = !untrack(finished);
   const isStreaming = (): boolean => !finished();
 
   createComputed(() => {
@@ -27,7 +28,7 @@ export function Markdown(props: MarkdownProps): JSX.Element {
   });
 
   return (
-    <div class={classes(styles.markdown, props.class)}>
+    <div class={classes(styles.markdown, isStreamed && styles.streamed, props.class)}>
       <Streaming.Provider value={isStreaming}>
         <Index each={blocks.runs()}>
           {(run) => (
