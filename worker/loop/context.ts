@@ -145,14 +145,13 @@ export class Context {
   }
 
   turnsFor(viewer: Viewer, entries = Infinity): Turn[] {
-    return this.#history.slice(0, entries).flatMap((entry): Turn[] => {
-      if (entry.role === "user") {
-        const note = entry.image && noteFor(entry.image, viewer);
-        if (note) return [{ role: "user", parts: [userMessage(note, "harness")] }];
-        return [(entry.turn ??= { role: "user", parts: entry.parts })];
-      }
-      return turnsOf(entry, viewer);
-    });
+    // This runs over all of history for each request, and `flatMap` is several times slower.
+    const turns: Turn[] = [];
+    for (const entry of this.#history.slice(0, entries)) {
+      if (entry.role === "user") turns.push(userTurnOf(entry, viewer));
+      else turns.push(...turnsOf(entry, viewer));
+    }
+    return turns;
   }
 
   #applyMessage(message: ModelMessage, record: TraceRecord): void {
@@ -245,6 +244,12 @@ export class Context {
         return;
     }
   }
+}
+
+function userTurnOf(entry: UserEntry, viewer: Viewer): Turn {
+  const note = entry.image && noteFor(entry.image, viewer);
+  if (note) return { role: "user", parts: [userMessage(note, "harness")] };
+  return (entry.turn ??= { role: "user", parts: entry.parts });
 }
 
 function turnsOf(reply: Reply, viewer: Viewer): Turn[] {

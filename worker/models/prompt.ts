@@ -29,16 +29,18 @@ const written = new WeakMap<Turn, { replay: Replay; messages: LanguageModelV3Mes
 
 /** The part of a call that is the same for every protocol. Its messages must not be changed. */
 export function toCallOptions(request: ModelRequest, replay: Replay): LanguageModelV3CallOptions {
-  const messages = request.turns.flatMap((turn) => {
+  const { system, maxOutputTokens, temperature } = request;
+  const prompt: LanguageModelV3Message[] = [];
+  if (!isBlank(system)) prompt.push({ role: "system", content: system });
+  for (const turn of request.turns) {
     let known = written.get(turn);
     if (known?.replay !== replay) {
       written.set(turn, (known = { replay, messages: toMessages(turn, replay) }));
     }
-    return known.messages;
-  });
-  const { system, maxOutputTokens, temperature } = request;
+    prompt.push(...known.messages);
+  }
   return {
-    prompt: isBlank(system) ? messages : [{ role: "system", content: system }, ...messages],
+    prompt,
     tools: request.tools.map(({ name, description, parameters }) => ({
       type: "function",
       name,

@@ -102,15 +102,20 @@ export type ProjectConfig = z.output<typeof projectConfig>;
 /** The file is read several times a turn, and parsing it is most of the cost. */
 let lastRead: { toml: string; config: ProjectConfig } | undefined;
 
-/** A missing file reads as an empty one; a broken one throws `bad_config`. */
+/** A missing file reads as an empty one; a broken one throws `bad_config`. It is frozen. */
 export async function readProjectConfig(files: Files, projectId: string): Promise<ProjectConfig> {
   const file = projectConfigPath(projectId);
   const info = await files.stat(file);
   if (!info) return { models: [] };
   if (info.size > MAX_BYTES) throw configError({ file }, "the file is larger than 1 MiB.");
   const toml = decodeText(await files.read(file));
-  if (lastRead?.toml !== toml) lastRead = { toml, config: parseProjectConfig(toml, file) };
-  return structuredClone(lastRead.config);
+  if (lastRead?.toml !== toml) lastRead = { toml, config: frozen(parseProjectConfig(toml, file)) };
+  return lastRead.config;
+}
+
+function frozen<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(value).forEach(frozen);
+  return Object.freeze(value);
 }
 
 /** One message for each key that Floe keeps but does not read. */
@@ -130,7 +135,7 @@ export function updateProjectConfig(
   change: (config: ProjectConfig) => ProjectConfig,
 ): Promise<ProjectConfig> {
   return inTurn(files, async () => {
-    const config = change(await readProjectConfig(files, projectId));
+    const config = change(structuredClone(await readProjectConfig(files, projectId)));
     await write(files, projectId, config);
     return config;
   });
