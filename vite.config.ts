@@ -33,11 +33,15 @@ const site: UserConfig = {
   },
 };
 
+/** Loading their hundreds of small files would slow each command's start. */
+const BUNDLED_FOR_SPEED = /^(@ai-sdk\/.*|commander|diff|smol-toml|yaml|zod)$/;
+const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+
 const node: UserConfig = {
   publicDir: false,
   define: { FLOE_BUILD_DATE: JSON.stringify(new Date().toISOString().slice(0, 10)) },
-  // An installed Floe has no development packages, so any that it uses are bundled.
-  ssr: { noExternal: Object.keys(manifest.devDependencies) },
+  // An installed Floe has no other packages, so any that it uses are bundled.
+  ssr: { noExternal: true, external: INSTALLED.filter((name) => !BUNDLED_FOR_SPEED.test(name)) },
   build: {
     ssr: true,
     outDir: fromRoot("dist-node"),

@@ -1,9 +1,10 @@
 // The package as it is published, outside the checkout and with only its own dependencies in reach.
 import { execFileSync, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { init, parse } from "es-module-lexer";
 import ts from "typescript";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
@@ -49,6 +50,19 @@ test("the command runs a task", async () => {
   expect(execFileSync(bin, ["--version"], { encoding: "utf8" })).toBe(`${manifest.version}\n`);
   const { code, stdout, stderr } = await launch(bin, ["run", "-m", "Go"]).ended;
   expect([code, stdout], stderr).toEqual([0, "Done.\n"]);
+});
+
+test("it imports no package that an install would lack", async () => {
+  await init;
+  const declared = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+  const imported = fs
+    .readdirSync(`${installed}/dist-node`)
+    .filter((name) => name.endsWith(".js"))
+    .flatMap((name) => parse(fs.readFileSync(`${installed}/dist-node/${name}`, "utf8"))[0])
+    .flatMap(({ n: name }) => (name && !name.startsWith(".") && !isBuiltin(name) ? [name] : []))
+    .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
+  expect(imported).toContain("ws");
+  expect(imported.filter((name) => !declared.includes(name))).toEqual([]);
 });
 
 const examples = examplesIn(`${CHECKOUT}docs/sdk.md`);
