@@ -47,7 +47,7 @@ test("a session of another process is refused while that has it, and taken in af
   const { client, list } = await hold(root);
   const agent = await createAgent({ root });
   const session = await agent.createSession({ workspaceDir: workspace });
-  for await (const _ of session.run([userText("One")]));
+  for await (const message of session.run([userText("One")])) void message;
   const { sessionId } = session;
   expect((await client.submit("session.send", { sessionId, text: "No" })).error.code).toBe("busy");
   await session.close();

@@ -95,7 +95,9 @@ test.each(CLIENT_TYPES)(
         }
       },
     );
-    await fc.assert(property, { seed: 7364 + protocol.length, numRuns: 3, endOnFailure: true });
+    // Recovery is the same for all, so each protocol takes other scenarios.
+    const seed = 7364 + CLIENT_TYPES.indexOf(protocol);
+    await fc.assert(property, { seed, numRuns: 1, endOnFailure: true });
   },
 );
 

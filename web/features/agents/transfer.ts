@@ -20,8 +20,10 @@ export async function chooseSnapshot(
 ): Promise<void> {
   const [file] = await pickFiles({ multiple: false, accept: ".gz,.tgz,.tar,.zip" });
   if (!file) return;
-  if (file.size > ARCHIVE_LIMITS.bytes)
-    return toast(t.agents.snapshots.tooLarge, { tone: "danger" });
+  if (file.size > ARCHIVE_LIMITS.bytes) {
+    toast(t.agents.snapshots.tooLarge, { tone: "danger" });
+    return;
+  }
   const bytes = await valueOrToast(attempt(() => bytesOf(file)));
   if (bytes) take(bytes, file.name);
 }

@@ -65,7 +65,7 @@ export function benchmarks(host: FeatureHost): Feature {
   return {
     ...trialHooks(host),
     stock: (agent) => stockOf(files, agent),
-    onSynced: () => Promise.resolve(evaluator.announce({ type: "changed" })),
+    onSynced: async () => evaluator.announce({ type: "changed" }),
     // Whatever cannot be taken up is still listed as unfinished.
     onStart: () => void evaluator.resumeAll().catch(() => {}),
     beforeRequest: (session) =>

@@ -43,7 +43,10 @@ export function processes({ clock, sessions }: FeatureHost): Feature {
       processes({ sessionId }, listener, signal) {
         const session = sessions.find(sessionId);
         if (!session) return;
-        if (!session.isHere) return listener({ type: "processes", processes: [] });
+        if (!session.isHere) {
+          listener({ type: "processes", processes: [] });
+          return;
+        }
         const jobs = jobsOf(session);
         let due = false;
 
