@@ -6,6 +6,8 @@ export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
   workers: 2,
+  // Otherwise one worker idles while the other finishes the last file.
+  fullyParallel: true,
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   // Limits only end a hung test. They are wide, so that a busy machine fails nothing.

@@ -47,6 +47,7 @@ const node: UserConfig = {
     outDir: fromRoot("dist-node"),
     target: "node20",
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       input: {
         index: fromRoot("runner/index.ts"),
         floe: fromRoot("runner/cli/main.ts"),

@@ -26,11 +26,20 @@ export function buildIfStale() {
 }
 
 /**
- * The SDK's declarations. They take a while, and running Floe does not need them.
+ * The SDK's declarations. Running Floe does not need them.
  * @returns {void}
  */
 export function buildTypes() {
-  if (!existsSync(join(ROOT, "dist-node/types"))) run("tsc -p .ci/tsconfig.sdk.json");
+  if (!existsSync(join(ROOT, "dist-node/types"))) compile(".ci/tsconfig.sdk.json");
+}
+
+/**
+ * With the native compiler. The `tsc` on the path is that of TypeScript 6, which ESLint needs.
+ * @param {string} project
+ * @returns {void}
+ */
+export function compile(project) {
+  run(`node node_modules/typescript-native/bin/tsc -p ${project}`);
 }
 
 /**

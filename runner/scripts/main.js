@@ -2,7 +2,7 @@
 // fresh clone nothing is installed yet and Node 20 cannot run TypeScript.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build, buildIfStale, buildTypes } from "./build.js";
+import { build, buildIfStale, buildTypes, compile } from "./build.js";
 import { ensureChromium } from "./chromium.js";
 import { campaignVariables } from "./faults.js";
 import { ensurePackages } from "./packages.js";
@@ -43,10 +43,7 @@ const TASKS = {
     buildTypes();
   },
   typecheck() {
-    // The `tsc` on the path is that of TypeScript 6, which ESLint needs.
-    for (const project of TYPE_PROJECTS) {
-      run(`node node_modules/typescript-native/bin/tsc -p ${project}`);
-    }
+    TYPE_PROJECTS.forEach(compile);
   },
   prepare,
   async start() {

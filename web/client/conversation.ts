@@ -11,6 +11,9 @@ import { Transcript } from "../../worker/protocol/transcript.ts";
 /** How many rows `dropEarlier` keeps, once there are twice as many. */
 const KEPT_ROWS = 150;
 
+/** Text reads no better at more than 30 frames a second, and each frame has a fixed cost. */
+const FRAME_MS = 33;
+
 /** A row keeps its identity as its item changes, so only that row is drawn again. */
 export type Row = Accessor<TranscriptItem>;
 
@@ -31,7 +34,7 @@ export interface Conversation {
 export function createConversation(
   client: Client,
   sessionId: string,
-  nextFrame: (draw: () => void) => void = requestAnimationFrame,
+  nextFrame: (draw: () => void) => void = paceFrames(),
 ): Conversation {
   const [rows, setRows] = createSignal<Row[]>();
   const [approval, setApproval] = createSignal<ToolItem>();
@@ -135,6 +138,20 @@ export function createConversation(
   });
 
   return { rows, approval, failure, hasEarlier: () => Boolean(start()), loadEarlier, dropEarlier };
+}
+
+function paceFrames(): (draw: () => void) => void {
+  let drawnAt = -Infinity;
+  return function nextFrame(draw) {
+    requestAnimationFrame((now) => {
+      if (now - drawnAt < FRAME_MS) {
+        nextFrame(draw);
+      } else {
+        drawnAt = now;
+        draw();
+      }
+    });
+  };
 }
 
 function isReplyPart({ kind }: TranscriptItem): boolean {

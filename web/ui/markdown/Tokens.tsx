@@ -34,9 +34,20 @@ function draw(token: MarkedToken | MathsToken): JSX.Element {
           <Tokens tokens={token.tokens} />
         </Dynamic>
       );
-    case "blockquote":
+    // The common ones are spelt out, since `Dynamic` costs several times as much.
     case "strong":
+      return (
+        <strong>
+          <Tokens tokens={token.tokens} />
+        </strong>
+      );
     case "em":
+      return (
+        <em>
+          <Tokens tokens={token.tokens} />
+        </em>
+      );
+    case "blockquote":
     case "del":
       return (
         <Dynamic component={token.type}>
@@ -113,11 +124,17 @@ function Table(props: { table: Marked.Table }): JSX.Element {
   const row = (tag: "th" | "td", cells: Marked.TableCell[]): JSX.Element => (
     <tr>
       <For each={cells}>
-        {(cell) => (
-          <Dynamic component={tag} data-align={cell.align}>
-            <Tokens tokens={cell.tokens} />
-          </Dynamic>
-        )}
+        {(cell) =>
+          tag === "th" ? (
+            <th data-align={cell.align}>
+              <Tokens tokens={cell.tokens} />
+            </th>
+          ) : (
+            <td data-align={cell.align}>
+              <Tokens tokens={cell.tokens} />
+            </td>
+          )
+        }
       </For>
     </tr>
   );
