@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { type Grant, grantSchema, nameSchema, type Right } from "../../relay/link/terms.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../worker/protocol/one-at-a-time.ts";
 import { onDisk } from "../node/disk-error.ts";
 import { readRecord, writeRecord } from "./home.ts";
 
@@ -37,6 +38,8 @@ export type Attendance = (
  */
 export class Devices {
   readonly #listeners = new Set<() => void>();
+  /** Noting a visit rewrites the whole record, and must not bring back an old name or old rights. */
+  readonly #inTurn = oneAtATime();
 
   constructor(readonly folder: string) {}
 
@@ -103,7 +106,8 @@ export class Devices {
 
   async add(grant: Grant & Pick<Device, "introducedBy">): Promise<void> {
     const [id, now] = [idOf(grant.key), Date.now()];
-    await writeRecord(this.#file(id, "json"), { ...grant, pairedAt: now, lastSeenAt: now });
+    const record = { ...grant, pairedAt: now, lastSeenAt: now };
+    await this.#inTurn(() => writeRecord(this.#file(id, "json"), record));
     await rm(this.#file(id, "revoked"), { force: true });
   }
 
@@ -141,9 +145,11 @@ export class Devices {
     return existsSync(this.#file(id, "revoked")) || !existsSync(this.#file(id, "json"));
   }
 
-  async #update(id: string, changes: Partial<Device>): Promise<void> {
-    const record = await readRecord(this.#file(id, "json"), recordSchema);
-    if (record) await writeRecord(this.#file(id, "json"), { ...record, ...changes });
+  #update(id: string, changes: Partial<Device>): Promise<void> {
+    return this.#inTurn(async () => {
+      const record = await readRecord(this.#file(id, "json"), recordSchema);
+      if (record) await writeRecord(this.#file(id, "json"), { ...record, ...changes });
+    });
   }
 
   async #read(id: string): Promise<Device | undefined> {

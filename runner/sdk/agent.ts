@@ -11,6 +11,7 @@ import {
   placeOf,
   realWorkspace,
   startLocalEngine,
+  withLocalEngine,
 } from "../node/engine.ts";
 import { type Choices, createConversation, resumeConversation } from "../node/open-conversation.ts";
 import { readSkillSource } from "../node/skill-source.ts";
@@ -95,8 +96,7 @@ export class Agent {
   }
 
   async #ask<Value>(ask: (client: Client) => Promise<Result<Value>>): Promise<Value> {
-    const engine = await startLocalEngine(this.#place);
-    return unwrap(await ask(engine.client).finally(() => engine.close()));
+    return unwrap(await withLocalEngine(this.#place, ask));
   }
 
   #sessionOf(conversation: Conversation): Session {

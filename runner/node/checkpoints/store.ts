@@ -10,6 +10,7 @@ import {
   type Signature,
 } from "../../../worker/protocol/checkpoints.ts";
 import { toFailure } from "../../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../../worker/protocol/one-at-a-time.ts";
 import { housekeepingPath } from "../data-root.ts";
 import { onDisk } from "../disk-error.ts";
 import { type Lock, lockedNames, takeLock } from "../lock.ts";
@@ -42,10 +43,10 @@ export function createDiskCheckpoints(
   /** Subagents work under their parent's name, and each needs a lock of its own. */
   const own = `-${crypto.randomUUID().slice(0, 8)}`;
   let working: Lock | undefined;
-  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   function alone<Value>(work: () => Value | Promise<Value>): Promise<Value> {
-    const result = last.then(async () => {
+    return inTurn(async () => {
       const lock = await takeLock(root, `checkpoints-${id}`, LOCK_TRIES);
       return onDisk(workspace, async () => {
         await blobs.open();
@@ -53,8 +54,6 @@ export function createDiskCheckpoints(
         return work();
       }).finally(() => lock.release());
     });
-    last = Promise.allSettled([result]);
-    return result;
   }
 
   function soleWorker(): Signature {

@@ -18,7 +18,7 @@ const MAX_KILLS = 2;
 const JOB_CHECK_MS = 50;
 /** Input for a command that has left this much unread is dropped. */
 const MAX_UNREAD_INPUT_BYTES = 8 * 1024 * 1024;
-const CANNOT_START = 126;
+export const CANNOT_START = 126;
 
 export const SHELL =
   (process.env.PATH ?? "")

@@ -5,6 +5,7 @@ import type { Variables } from "../../../worker/index.ts";
 import type { Client } from "../../../worker/protocol/client/index.ts";
 import type { EngineCalls } from "../../../worker/protocol/client/lasting.ts";
 import { attempt, FloeError } from "../../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../../worker/protocol/one-at-a-time.ts";
 import { createVariables } from "../variables.ts";
 
 const introduction = z.object({ cwd: z.string(), env: z.record(z.string(), z.string()) });
@@ -67,9 +68,8 @@ export class Callers {
   visit(client: Client, attend: Attend): Visit {
     const caller: Caller = {};
     const calls = client as Pick<EngineCalls, "submit" | "query">;
-    let turn: Promise<unknown> = Promise.resolve();
-    const inOrder = (work: () => unknown): Promise<unknown> =>
-      (turn = turn.then(() => attempt(work)));
+    const inTurn = oneAtATime();
+    const inOrder = (work: () => unknown): Promise<unknown> => inTurn(() => attempt(work));
 
     async function leave(): Promise<void> {
       await caller.session?.leave?.();

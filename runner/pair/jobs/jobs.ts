@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { FloeError } from "../../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../../worker/protocol/one-at-a-time.ts";
 import type { JobWork, RunnerOutput } from "../../../worker/protocol/runner.ts";
 import { ignoreMissing } from "../../node/disk-error.ts";
 import { readRecord, writeRecord } from "../home.ts";
@@ -35,7 +36,7 @@ interface Live extends JobRequest {
 export class Jobs {
   readonly #live = new Map<string, Live>();
   /** Whatever may create a record goes one at a time. */
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
   #prunedAt = 0;
   #spooledSince = 0;
 
@@ -93,8 +94,8 @@ export class Jobs {
 
   /** Resolves once they are gone. `why` ends their output. */
   async end(chosen: (request: JobRequest) => boolean, why: string): Promise<void> {
-    await this.#turn;
-    const doomed = [...this.#live.values()].filter(chosen);
+    // After any start that is under way.
+    const doomed = await this.#inTurn(async () => [...this.#live.values()].filter(chosen));
     for (const { job } of doomed) {
       job.print(`\n[${why}]\n`);
       job.running?.kill();
@@ -118,12 +119,6 @@ export class Jobs {
         return known;
       })
     );
-  }
-
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   async #find(key: string): Promise<Job | undefined> {

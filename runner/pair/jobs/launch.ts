@@ -3,13 +3,12 @@ import { toFailure } from "../../../worker/protocol/failure.ts";
 import type { JobWork } from "../../../worker/protocol/runner.ts";
 import { inheritedEnvironment } from "../../node/processes/environment.ts";
 import { Family } from "../../node/processes/family.ts";
-import { SHELL, startProcess } from "../../node/processes/process.ts";
+import { CANNOT_START, SHELL, startProcess } from "../../node/processes/process.ts";
 import { endWithFloe } from "../../node/processes/reaper.ts";
 import type { Launch } from "../../node/processes/spawn.ts";
 import type { Running } from "./job.ts";
 
 const HANGUP_GRACE_MS = 1000;
-const CANNOT_START = 126;
 
 export type Pty = typeof import("@lydell/node-pty");
 

@@ -12,7 +12,6 @@ interface Place {
 /** Each session's checkpoints of its workspace. They lie in the data root, and never touch git. */
 export class Histories {
   readonly #open = new Map<string, Checkpoints>();
-
   readonly #watches = new Map<Checkpoints, NodeJS.Timeout>();
 
   constructor(
@@ -39,13 +38,17 @@ export class Histories {
       if (this.isDeserted(place.session)) this.setWorking(place, false).catch(() => {});
     };
     clearInterval(this.#watches.get(checkpoints));
+    this.#watches.delete(checkpoints);
     if (working) this.#watches.set(checkpoints, setInterval(watch, DESERTION_CHECK_MS).unref());
     await checkpoints.setWorking(working);
   }
 
   async release(place: Place): Promise<void> {
     await this.setWorking(place, false).catch(() => {});
-    await (await this.of(place)).release();
+    const released = await this.of(place);
+    // It holds a listing of the whole folder.
+    for (const [key, one] of this.#open) if (one === released) this.#open.delete(key);
+    await released.release();
   }
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Tenancy } from "../../../worker/index.ts";
 import { approvalSchema } from "../../../worker/protocol/client/handover.ts";
+import { oneAtATime } from "../../../worker/protocol/one-at-a-time.ts";
 import { readRecord, writeRecord } from "../home.ts";
 
 const device = z.string();
@@ -19,7 +20,7 @@ export type Approval = z.infer<typeof approvalSchema>;
  * and changes only by calls that the runner's own list has allowed.
  */
 export class Charter {
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   private constructor(
     private readonly file: string,
@@ -83,8 +84,6 @@ export class Charter {
 
   #change(changes: Partial<Terms>): Promise<void> {
     this.terms = { ...this.terms, ...changes };
-    const saved = this.#saving.then(() => writeRecord(this.file, this.terms));
-    this.#saving = saved.catch(() => {});
-    return saved;
+    return this.#inTurn(() => writeRecord(this.file, this.terms));
   }
 }

@@ -1,16 +1,15 @@
 import { join } from "node:path";
 import { dialFromNode } from "../../../relay/server/dial.ts";
-import { HEADLESS_FEATURES, readProjectConfig, startEngine } from "../../../worker/index.ts";
+import { HEADLESS_FEATURES, startEngine } from "../../../worker/index.ts";
 import type { AppEvent, Client } from "../../../worker/protocol/client/index.ts";
-import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
-import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";
+import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { createConfinedRoot } from "../../node/confined-root.ts";
 import { ensureDataRoot } from "../../node/data-root.ts";
 import { clockUntil } from "../../node/resident/engine.ts";
 import { shrinkOnNode } from "../../node/shrink-image.ts";
 import { SharedTraceStore } from "../../node/traces/shared.ts";
-import { createVariables } from "../../node/variables.ts";
+import { createVariables, keyVariablesIn } from "../../node/variables.ts";
 import { sendWeb } from "../../node/web-request.ts";
 import type { Machine } from "../methods/index.ts";
 import { Charter } from "./charter.ts";
@@ -143,10 +142,5 @@ export class Resident {
 
 /** The variables that the space's models take their keys from reach no command. */
 async function hideKeys(root: string, { hiddenVariables }: Machine): Promise<void> {
-  const files = createConfinedRoot(root);
-  for (const { name } of await files.list("/").catch(() => [])) {
-    const config = await attempt(() => readProjectConfig(files, name));
-    const names = config.ok ? config.value.models.flatMap(keyVariablesOf) : [];
-    for (const variable of names) hiddenVariables.add(variable);
-  }
+  for (const name of await keyVariablesIn(createConfinedRoot(root))) hiddenVariables.add(name);
 }

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import type { Clock } from "../../../../worker/index.ts";
 import { attempt, FloeError } from "../../../../worker/protocol/failure.ts";
+import { oneAtATime } from "../../../../worker/protocol/one-at-a-time.ts";
 import { housekeepingPath } from "../../../node/data-root.ts";
 import { ignoreMissing, onDisk } from "../../../node/disk-error.ts";
 import { replaceFile } from "../../../node/replace-file.ts";
@@ -37,7 +38,7 @@ export interface Login {
 /** The server's one user: a password, and the logins made with it. */
 export class Account {
   readonly #throttle: Throttle;
-  #saved: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   private constructor(
     private readonly path: string,
@@ -142,11 +143,9 @@ export class Account {
 
   #change(changes: Partial<Stored>): Promise<void> {
     this.stored = { ...this.stored, ...changes };
-    const write = (): Promise<void> =>
-      onDisk(this.path, () => replaceFile(this.path, JSON.stringify(this.stored), { mode: 0o600 }));
-    const saved = this.#saved.then(write, write);
-    this.#saved = saved;
-    return saved;
+    return this.#inTurn(() =>
+      onDisk(this.path, () => replaceFile(this.path, JSON.stringify(this.stored), { mode: 0o600 })),
+    );
   }
 }
 

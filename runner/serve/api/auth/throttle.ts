@@ -1,4 +1,5 @@
 import type { Clock } from "../../../../worker/index.ts";
+import { oneAtATime } from "../../../../worker/protocol/one-at-a-time.ts";
 import { Refusal } from "../errors.ts";
 
 const FREE_FAILURES = 5;
@@ -10,7 +11,7 @@ const MAX_WAITING = 64;
 /** Slows guessing. Tries go one at a time, so sending many at once gains nothing. */
 export class Throttle {
   #failures = new Map<string, { count: number; at: number }>();
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
   #waiting = 0;
 
   constructor(private readonly clock: Clock) {}
@@ -20,14 +21,12 @@ export class Throttle {
     this.#requireRested(address);
     if (this.#waiting >= MAX_WAITING) throw tooMany(1000);
     this.#waiting++;
-    const turn = this.#last.then(async () => {
+    return this.#inTurn(async () => {
       this.#requireRested(address);
       const isRight = await check();
       this.#note(address, isRight);
       return isRight;
-    });
-    this.#last = turn.catch(() => {}).then(() => this.#waiting--);
-    return turn;
+    }).finally(() => this.#waiting--);
   }
 
   #requireRested(address: string): void {
