@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { confinedRuntimes } from "../../runner/node/confined-runtime.ts";
+import { confinedRuntimes } from "../../runner/node/confinement/runtime.ts";
 import { temporaryFolder } from "../../runner/node/testing/folder.ts";
 import { AGENT_STATE, calling, canConfine, running, setUpMachine } from "./machine.ts";
 

@@ -9,7 +9,7 @@ import {
   type RunnerMethod,
   type RunnerOutput,
 } from "../../worker/protocol/runner.ts";
-import type { Bounds, SharedFiles } from "./shared-files.ts";
+import type { Bounds, SharedFiles } from "../node/confinement/shared-files.ts";
 
 /** Far more than can be on their way at once. */
 const REMEMBERED_CHANGES = 4096;

@@ -8,14 +8,14 @@ import {
   type RunnerDescription,
   type RunnerMethod,
 } from "../../../worker/protocol/runner.ts";
+import type { Confine } from "../../node/confinement/bubblewrap.ts";
+import { type Bounds, createSharedFiles } from "../../node/confinement/shared-files.ts";
 import { aboutThisMachine } from "../../node/runtime.ts";
 import { type Caller, type Methods, rememberOutcomes } from "../caller.ts";
-import type { Confine } from "../confine.ts";
 import type { Attendance, Devices } from "../devices.ts";
 import type { Home } from "../home.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { Pty } from "../jobs/launch.ts";
-import { type Bounds, createSharedFiles } from "../shared-files.ts";
 import type { Spaces } from "../spaces/spaces.ts";
 import { checkoutMethods } from "./checkouts.ts";
 import { checkpointMethods, Histories } from "./checkpoints.ts";

@@ -4,7 +4,7 @@ import { HEADLESS_FEATURES, startEngine } from "../../../worker/index.ts";
 import type { AppEvent, Client } from "../../../worker/protocol/client/index.ts";
 import { FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
-import { createConfinedRoot } from "../../node/confined-root.ts";
+import { createConfinedRoot } from "../../node/confinement/root.ts";
 import { ensureDataRoot } from "../../node/data-root.ts";
 import { clockUntil } from "../../node/resident/engine.ts";
 import { shrinkOnNode } from "../../node/shrink-image.ts";

@@ -3,14 +3,14 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Ground } from "../../worker/index.ts";
-import { FloeError } from "../../worker/protocol/failure.ts";
-import { isWithin } from "../../worker/protocol/paths.ts";
-import { prepareConfinement } from "../pair/confine.ts";
-import { type Bounds, createSharedFiles } from "../pair/shared-files.ts";
-import type { ProcessOptions } from "./processes/process.ts";
-import { createLocalRuntime, type LocalRuntime } from "./runtime.ts";
-import { withoutSecretFiles } from "./secret-files.ts";
+import type { Ground } from "../../../worker/index.ts";
+import { FloeError } from "../../../worker/protocol/failure.ts";
+import { isWithin } from "../../../worker/protocol/paths.ts";
+import { prepareConfinement } from "./bubblewrap.ts";
+import { type Bounds, createSharedFiles } from "./shared-files.ts";
+import type { ProcessOptions } from "../processes/process.ts";
+import { createLocalRuntime, type LocalRuntime } from "../runtime.ts";
+import { withoutSecretFiles } from "../secret-files.ts";
 
 export type OpenConfined = (ground: Ground, options: ProcessOptions) => LocalRuntime;
 

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
-import type { Files } from "../../worker/index.ts";
-import { FloeError } from "../../worker/protocol/failure.ts";
-import { fileError } from "../../worker/protocol/file-error.ts";
-import { isWithin } from "../../worker/protocol/paths.ts";
-import { createDiskFiles } from "../node/files.ts";
-import { resolveLinks } from "../node/real-path.ts";
+import type { Files } from "../../../worker/index.ts";
+import { FloeError } from "../../../worker/protocol/failure.ts";
+import { fileError } from "../../../worker/protocol/file-error.ts";
+import { isWithin } from "../../../worker/protocol/paths.ts";
+import { createDiskFiles } from "../files.ts";
+import { resolveLinks } from "../real-path.ts";
 
-/** What one device may reach. All are real paths. */
+/** What one device, or one confined session, may reach. All are real paths. */
 export interface Bounds {
   folders: string[];
   /** Closed even inside a shared folder, since it holds keys. */

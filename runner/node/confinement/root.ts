@@ -1,11 +1,11 @@
 // The data root as the engine reads it beside confined agents. Such an agent cannot follow a link
 // to a rubric or a key, but it can make one, and the engine must not follow that for it.
 import { join } from "node:path";
-import type { Files } from "../../worker/index.ts";
-import { fileError } from "../../worker/protocol/file-error.ts";
-import { childPath, isWithin, resolvePath } from "../../worker/protocol/paths.ts";
-import { createDiskFiles } from "./files.ts";
-import { resolveLinks } from "./real-path.ts";
+import type { Files } from "../../../worker/index.ts";
+import { fileError } from "../../../worker/protocol/file-error.ts";
+import { childPath, isWithin, resolvePath } from "../../../worker/protocol/paths.ts";
+import { createDiskFiles } from "../files.ts";
+import { resolveLinks } from "../real-path.ts";
 
 /** A folder that a confined agent can write to. */
 const WRITABLE =

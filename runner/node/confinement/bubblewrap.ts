@@ -4,9 +4,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { FloeError } from "../../worker/protocol/failure.ts";
-import { isWithin } from "../../worker/protocol/paths.ts";
-import type { Launch } from "../node/processes/spawn.ts";
+import { FloeError } from "../../../worker/protocol/failure.ts";
+import { isWithin } from "../../../worker/protocol/paths.ts";
+import type { Launch } from "../processes/spawn.ts";
 import { type Bounds, ownFolders } from "./shared-files.ts";
 
 const SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/nix/store"];
