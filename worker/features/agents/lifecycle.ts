@@ -95,13 +95,13 @@ export async function deleteAgent(host: FeatureHost, agent: AgentRef): Promise<v
 /** A copy has the models, rules and agents, but no conversations and no vaults. */
 export async function createProject(
   host: FeatureHost,
-  { name, copyOf, ...wanted }: { name: string; projectId?: string; copyOf?: string },
+  { name, project, copyOf }: { name: string; project?: string; copyOf?: string },
 ): Promise<string> {
   const { files } = host;
   if (copyOf !== undefined) await expectProject(files, copyOf);
   expectFreeName(name, await listProjects(files), "a project");
   const taken = (await files.list("/")).map((one) => one.name.toLowerCase());
-  const projectId = wanted.projectId ?? freeId(name, "project", taken);
+  const projectId = project ?? freeId(name, "project", taken);
   if (taken.includes(projectId.toLowerCase())) {
     throw new FloeError("name_taken", `There is already a project "${projectId}".`);
   }

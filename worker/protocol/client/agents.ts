@@ -76,8 +76,9 @@ export const agentCommands = {
   "agent.delete": takes(ofAgent).returns(),
 
   /** A copy has the models, rules and agents, but no vaults and no conversations. */
+  /** Its id is `project`, since a page adds the `projectId` that it shows to every input. */
   "project.create": takes(
-    z.object({ name, projectId: id.optional(), copyOf: id.optional() }),
+    z.object({ name, project: id.optional(), copyOf: id.optional() }),
   ).returns<ProjectView>(),
   "project.rename": takes(z.object({ project: id, name })).returns(),
   "project.delete": takes(z.object({ project: id })).returns(),

@@ -28,7 +28,7 @@ export const projectRoutes = [
     status: 201,
     reply: projectResponse,
     handle: async ({ engine, body: { projectId, name = projectId ?? "" } }) => ({
-      project: describe(await engine.submit("project.create", { projectId, name })),
+      project: describe(await engine.submit("project.create", { project: projectId, name })),
     }),
   }),
 
