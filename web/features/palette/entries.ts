@@ -7,6 +7,7 @@ import SquarePen from "lucide-solid/icons/square-pen";
 import Sun from "lucide-solid/icons/sun";
 import { DEFAULT_AGENT, type SessionSummary } from "../../../worker/protocol/summary.ts";
 import { navigation } from "../../app/navigation.ts";
+import { titleOf } from "../../client/sessions.ts";
 import { t } from "../../strings/index.ts";
 import type { Icon } from "../../ui/icon.ts";
 import { setTheme, theme, THEMES } from "../../ui/theme.ts";
@@ -54,7 +55,7 @@ export function actions(): Group<Entry> {
 export function conversations(sessions: SessionSummary[]): Group<Entry> {
   const now = new Date();
   const entries = sessions.map((session) => ({
-    label: session.settings.title || t.conversations.untitled,
+    label: titleOf(session),
     detail: t.conversations.groups[groupOf(session, now)],
     icon: MessageSquare,
     action: { href: `/chat/${session.id}` },

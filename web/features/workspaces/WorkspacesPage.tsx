@@ -18,10 +18,10 @@ import { NameDialog, type Naming } from "../../ui/NameDialog.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { toastFailure } from "../../ui/toast.ts";
+import styles from "../agents/Agents.module.css";
 import { downloadZip } from "./export-files.ts";
 import { creating, renaming } from "./naming.ts";
 import { TransferStatus } from "./TransferStatus.tsx";
-import styles from "./WorkspacesPage.module.css";
 
 export default function WorkspacesPage(): JSX.Element {
   const text = t.workspaces;
@@ -63,8 +63,8 @@ export default function WorkspacesPage(): JSX.Element {
                 <li>
                   <Folder />
                   <div class={styles.about}>
-                    <strong class="truncate">{one().name}</strong>
-                    <span class={styles.muted}>{text.conversations(uses(one().folder))}</span>
+                    <strong>{one().name}</strong>
+                    <span>{text.conversations(uses(one().folder))}</span>
                   </div>
                   <ButtonLink
                     size="sm"
