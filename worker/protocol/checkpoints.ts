@@ -1,4 +1,5 @@
 // The history of a workspace's files. It is all plain data, so that a link can carry it.
+import type { TraceRecord } from "./trace.ts";
 
 /** A link's content is its target. */
 export interface StoredVersion {
@@ -82,6 +83,14 @@ export function isCovered(path: string): boolean {
 /** The folders that hold a relative path, outermost first. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** The checkpoints that records name, each once and the oldest first. */
+export function checkpointsIn(records: TraceRecord[]): number[] {
+  const named = records.flatMap(({ type, payload }) =>
+    type === "event_msg" && payload.type === "checkpoint" ? payload.checkpoint : [],
+  );
+  return [...new Set(named)].sort((a, b) => a - b);
 }
 
 /** A folder sorts ahead of all that it holds. */

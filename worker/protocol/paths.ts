@@ -26,3 +26,8 @@ export function nameOf(path: string): string {
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(childPath(folder, ""));
 }
+
+/** Where a second version goes: `notes.md` gives `notes.conflict-MARK.md`. It may be relative. */
+export function conflictPath(path: string, mark: string): string {
+  return path.replace(/(?<=[^/])(\.[^./]+)?$/, `.conflict-${mark}$1`);
+}

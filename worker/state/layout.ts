@@ -3,7 +3,7 @@ import type { AgentRef } from "../protocol/agent-ref.ts";
 
 /** Lists what an import is writing. While it exists, none of that counts as stored. */
 export const IMPORT_PLAN = "/.floe/import.json";
-/** What sync knows of the data beside it, and so what a restored backup makes untrue. */
+/** What sync knows of the data beside it. Leaving, joining or a restored backup empties it. */
 export const SYNC_STATE = "/.floe/sync/state";
 
 /** Holds the id under which this data root is a home to sessions. */

@@ -1,15 +1,16 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { chosenAgent } from "../../state/agent.ts";
 import { backups } from "./backup/index.ts";
 import { hasLeftovers, takeBackUnfinished } from "./import/transaction.ts";
 
 /** Takes in bundles, traces, snapshots and data roots, and makes and restores backups. */
 export function importing(host: FeatureHost): Feature {
-  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   /** One at a time in the whole data root, so a plan that is found then has a dead author. */
   function alone<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = last.then(async () => {
+    return inTurn(async () => {
       const lock = await host.takeLock?.("import");
       try {
         await takeBackUnfinished(host);
@@ -18,8 +19,6 @@ export function importing(host: FeatureHost): Feature {
         lock?.release();
       }
     });
-    last = done.catch(() => {});
-    return done;
   }
 
   const backup = backups(host, alone);

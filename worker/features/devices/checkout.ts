@@ -2,7 +2,8 @@
 // file only if it is as last seen, and when both have changed one, both versions are kept.
 import type { Files, Ground } from "../../ports.ts";
 import { FloeError } from "../../protocol/failure.ts";
-import { isWithin } from "../../protocol/paths.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
+import { conflictPath, isWithin } from "../../protocol/paths.ts";
 import { CheckoutFolder, modeOf, stampOf } from "../../state/checkout.ts";
 import { mountGround } from "../../state/mounts.ts";
 import type { Connection } from "./connection.ts";
@@ -21,13 +22,13 @@ interface Difference {
 }
 
 /** Sessions share an agent's folder, and a swap is a read and then a write. */
-let lastSwap: Promise<unknown> = Promise.resolve();
+const swapsInTurn = oneAtATime();
 
 export class Checkout {
   /** Once its session is deleted, a last sync must not make it again. */
   isReleased = false;
   readonly #here: CheckoutFolder;
-  #current: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(
     private readonly connection: Connection,
@@ -48,9 +49,9 @@ export class Checkout {
   async sync(patience?: AbortSignal): Promise<void> {
     for (let pass = 0; pass < MAX_PASSES && !this.isReleased;) {
       await this.connection.persist(async () => {}, patience);
-      const done = this.#current.then(() => this.#pass());
-      this.#current = done.catch(() => {});
-      const isSettled = await done.catch(ignoring(["runner_unreachable"]));
+      const isSettled = await this.#inTurn(() => this.#pass()).catch(
+        ignoring(["runner_unreachable"]),
+      );
       if (isSettled) return;
       if (isSettled === false) pass++;
     }
@@ -99,7 +100,10 @@ export class Checkout {
     if (here === base || !here) {
       return (await this.#swapHere(path, here, theirs)) ? { stamp: theirs?.stamp } : "again";
     }
-    if (!theirs || !(await this.#swapHere(conflictPath(path, theirs.stamp), undefined, theirs))) {
+    if (
+      !theirs ||
+      !(await this.#swapHere(conflictPath(path, theirs.stamp.slice(0, 8)), undefined, theirs))
+    ) {
       return "again";
     }
     await this.#push(path, theirs.stamp);
@@ -120,15 +124,8 @@ export class Checkout {
   }
 
   #swapHere(...change: Parameters<CheckoutFolder["swap"]>): Promise<boolean> {
-    const swapped = lastSwap.then(() => this.#here.swap(...change));
-    lastSwap = swapped.catch(() => {});
-    return swapped;
+    return swapsInTurn(() => this.#here.swap(...change));
   }
-}
-
-/** `notes.md` gives `notes.conflict-1a2b3c4d.md`. */
-function conflictPath(path: string, stamp: string): string {
-  return path.replace(/(?<=[^/])(\.[^./]+)?$/, `.conflict-${stamp.slice(0, 8)}$1`);
 }
 
 function ignoring(codes: string[]): (thrown: unknown) => undefined {

@@ -49,9 +49,9 @@ export function devices(host: FeatureHost): Feature {
     webThrough(runner) {
       const id =
         runner ??
-        runners.event.runners.find(
-          ({ status, rights }) => status.state === "online" && rights.includes("shell"),
-        )?.id;
+        runners.all.find(
+          ({ status, record }) => status.state === "online" && record.rights.includes("shell"),
+        )?.record.id;
       return id === undefined ? undefined : remoteWeb(runners.connectionTo(id));
     },
 
@@ -100,11 +100,7 @@ export function devices(host: FeatureHost): Feature {
     },
 
     topics: {
-      devices(_topic, listener, signal) {
-        listener(runners.event);
-        runners.listeners.add(listener);
-        signal.addEventListener("abort", () => runners.listeners.delete(listener));
-      },
+      devices: (_topic, listener, signal) => runners.subscribe(listener, signal),
     },
   };
 }

@@ -1,9 +1,11 @@
 import { fromText } from "../../../relay/link/bytes.ts";
 import { readInvitation } from "../../../relay/link/invitation.ts";
 import type { Files, LinkPorts } from "../../ports.ts";
+import { Audience } from "../../protocol/audience.ts";
 import type { DevicesTopic, RunnerView } from "../../protocol/client/devices.ts";
 import { digestOf } from "../../protocol/digest.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { asFloeError, BRIEF_WAIT_MS, Connection, notPaired } from "./connection.ts";
 import { readRunners, type RunnerRecord, writeRunners } from "./register.ts";
 
@@ -11,24 +13,19 @@ const ID_LENGTH = 12;
 
 /** The runners that this device has paired with. */
 export class Runners {
-  readonly listeners = new Set<(event: DevicesTopic["event"]) => void>();
-
+  readonly #audience = new Audience<DevicesTopic["event"]>();
   /** One that was unpaired stays here, so that its sessions work again if it is paired again. */
   readonly #connections = new Map<string, Connection>();
   readonly #paired = new Set<Connection>();
   #pairing?: { cancelled: AbortController; code?: string };
   #deviceKey?: Promise<Uint8Array>;
-  #saving: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
   #saved = "";
 
   constructor(
     private readonly files: Files,
     private readonly ports: LinkPorts,
   ) {}
-
-  get event(): DevicesTopic["event"] {
-    return { type: "devices", runners: [...this.#paired].map(viewOf), code: this.#pairing?.code };
-  }
 
   get all(): Connection[] {
     return [...this.#paired];
@@ -38,6 +35,11 @@ export class Runners {
     const records = await readRunners(this.files);
     this.#saved = JSON.stringify(records);
     for (const record of records) this.#connect(record);
+  }
+
+  subscribe(listener: (event: DevicesTopic["event"]) => void, signal: AbortSignal): void {
+    this.#audience.join(listener, signal);
+    this.#publish();
   }
 
   /** Every call on it fails if the runner is not paired. */
@@ -132,18 +134,17 @@ export class Runners {
   }
 
   #save(): Promise<void> {
-    const saved = this.#saving.then(async () => {
-      const records = [...this.#paired].map(({ record }) => record);
+    return this.#inTurn(async () => {
+      const records = this.all.map(({ record }) => record);
       const text = JSON.stringify(records);
       if (text !== this.#saved) await writeRunners(this.files, records);
       this.#saved = text;
     });
-    this.#saving = saved.catch(() => {});
-    return saved;
   }
 
   #publish(): void {
-    for (const listener of this.listeners) listener(this.event);
+    const runners = this.all.map(viewOf);
+    this.#audience.tell({ type: "devices", runners, code: this.#pairing?.code });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
 import type { SchedulesTopic, ScheduleView } from "../../protocol/client/schedules.ts";
 import { toFailure } from "../../protocol/failure.ts";
+import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { projectIds } from "../../state/agent.ts";
 import { trustIn, watchTrust } from "../../state/trust-watch.ts";
 import { createCommands } from "./commands.ts";
@@ -23,15 +24,9 @@ export function schedules(host: FeatureHost): Feature {
   const { hooks } = watchTrust(host, KIND, () => partsOf().folder.runnables());
   const patience = unattended(host);
   const listeners = new Map<(event: Overview) => void, string>();
-  let turn: Promise<unknown> = Promise.resolve();
+  const inOrder = oneAtATime();
   let alarm = new AbortController();
   let fires = false;
-
-  function inOrder<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = turn.then(work, work);
-    turn = done;
-    return done;
-  }
 
   function partsOf(projectId = agent.projectId): Parts {
     const folder = new ScheduleFolder(files, projectId);

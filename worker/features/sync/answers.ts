@@ -5,6 +5,7 @@ import { FloeError } from "../../protocol/failure.ts";
 import { type Hub, loadCore } from "./hub.ts";
 import { readSyncLink } from "./invitation-link.ts";
 import type { Membership } from "./membership.ts";
+import { noSpace } from "./part.ts";
 
 function addressOf(relay: string): string {
   try {
@@ -20,7 +21,7 @@ export function answers(hub: Hub): Feature {
 
   function space(): Membership {
     if (hub.space) return hub.space;
-    throw new FloeError("no_space", "This device does not sync with others.");
+    throw noSpace();
   }
 
   function showCode(code: string | undefined): void {
@@ -81,9 +82,8 @@ export function answers(hub: Hub): Feature {
 
     topics: {
       sync(_topic, listener, signal) {
-        listener(hub.event);
-        hub.watchers.add(listener);
-        signal.addEventListener("abort", () => hub.watchers.delete(listener));
+        hub.audience.join(listener, signal);
+        hub.publish();
       },
     },
   };

@@ -1,13 +1,14 @@
 import { LinkError } from "../../../relay/link/error.ts";
 import { relayAddress } from "../../../relay/link/invitation.ts";
 import type { FeatureHost } from "../../feature.ts";
+import { Audience } from "../../protocol/audience.ts";
 import type { MemberView, SpaceView, SyncTopic, Welcome } from "../../protocol/client/sync.ts";
 import { attempt, type Failure, FloeError } from "../../protocol/failure.ts";
 import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import type { Collection } from "./collection.ts";
 import { deviceIdOf, linkKeyOf } from "./crypto.ts";
 import type { Membership, Surroundings } from "./membership.ts";
-import type { Space, Sync } from "./part.ts";
+import { noSpace, type Space, type Sync } from "./part.ts";
 import { forgetMembership, readMembership, writeMembership } from "./stored.ts";
 
 const NOWHERE = { relay: "", relayAddress: "", members: [] };
@@ -17,7 +18,7 @@ export const loadCore = (): Promise<typeof import("./membership.ts")> => import(
 
 /** Where the parts of sync, the clients and the space of the moment meet. */
 export class Hub implements Sync {
-  readonly watchers = new Set<(event: SyncTopic["event"]) => void>();
+  readonly audience = new Audience<SyncTopic["event"]>();
   membership?: Membership;
   /** The digits of this device's own joining. */
   code?: string;
@@ -33,7 +34,6 @@ export class Hub implements Sync {
   /** Why the stored membership cannot be used. */
   #fault?: Failure;
   #deviceId?: string;
-  #published = "";
 
   constructor(private readonly host: FeatureHost) {
     host.link?.closing?.addEventListener("abort", () => void this.membership?.close());
@@ -41,11 +41,6 @@ export class Hub implements Sync {
 
   get space(): Membership | undefined {
     return this.membership?.signal.aborted ? undefined : this.membership;
-  }
-
-  get event(): SyncTopic["event"] {
-    const invitation = this.space?.running?.room.invitation;
-    return { type: "sync", space: this.#view(), invitation, code: this.code };
   }
 
   async link(): Promise<Surroundings["link"]> {
@@ -125,7 +120,7 @@ export class Hub implements Sync {
   changeRelay(choice: Pick<Welcome, "relay" | "pass">): Promise<void> {
     return this.#inTurn(async () => {
       const { space } = this;
-      if (!space) throw new FloeError("no_space", "This device does not sync with others.");
+      if (!space) throw noSpace();
       await space.probe(choice);
       await space.close();
       const welcome = { ...space.group.membership, ...choice };
@@ -152,12 +147,9 @@ export class Hub implements Sync {
   }
 
   publish(): void {
-    if (this.watchers.size === 0) return void (this.#published = "");
-    const { event } = this;
-    const text = JSON.stringify(event);
-    if (text === this.#published) return;
-    this.#published = text;
-    for (const watcher of this.watchers) watcher(event);
+    if (this.audience.isEmpty) return;
+    const invitation = this.space?.running?.room.invitation;
+    this.audience.tell({ type: "sync", space: this.#view(), invitation, code: this.code });
   }
 
   async #makeWay(): Promise<void> {

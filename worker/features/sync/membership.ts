@@ -124,16 +124,8 @@ export class Membership implements Space {
     return (await Promise.all(checks)).includes(true);
   }
 
-  flush(signal?: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const cancel = (): void => reject(new FloeError("cancelled", "Syncing was not waited for."));
-      if (signal?.aborted) return cancel();
-      signal?.addEventListener("abort", cancel);
-      this.start()
-        .replica.flush()
-        .then(resolve, reject)
-        .finally(() => signal?.removeEventListener("abort", cancel));
-    });
+  async flush(): Promise<void> {
+    await this.start().replica.flush();
   }
 
   /** Sends what is left and tells the others, if the relay lets it. It says whether it could. */

@@ -4,7 +4,7 @@ import type { Dial } from "../../../relay/link/socket.ts";
 import type { Right } from "../../../relay/link/terms.ts";
 import type { Feature, FeatureHost } from "../../feature.ts";
 import type { Applicant, Member, Welcome } from "../../protocol/client/sync.ts";
-import type { Failure } from "../../protocol/failure.ts";
+import { type Failure, FloeError } from "../../protocol/failure.ts";
 import type { Collection } from "./collection.ts";
 
 /** A part is a feature of its own, with every hook. It is made also where no space exists. */
@@ -28,7 +28,7 @@ export interface Space {
   /** Also for a device that has left or was removed. It gives nothing for one that is unknown. */
   verify(deviceId: string, bytes: Uint8Array, signature: string): Promise<boolean | undefined>;
   /** Reads and sends all that there is now. Fails with `away`, `full` or whatever else stopped it. */
-  flush(signal?: AbortSignal): Promise<void>;
+  flush(): Promise<void>;
 }
 
 export interface Sync {
@@ -57,8 +57,6 @@ export interface Sync {
   ensureSpace(founding: { relay: string; name: string }): Promise<Space>;
 }
 
-/**
- * Where replication and its parts keep what they know of the space's data, each in a folder of its
- * name. It is emptied on leaving, on joining and by restoring a backup, and all then merges afresh.
- */
-export { SYNC_STATE } from "../../state/layout.ts";
+export function noSpace(): FloeError {
+  return new FloeError("no_space", "This device does not sync with others.");
+}

@@ -8,23 +8,33 @@ import { decodeText, encodeText } from "../../state/text.ts";
 /** A device's membership is its welcome, kept up to date. Its secrets are sealed to the device. */
 const PATH = "/.floe/sync/space.json";
 
+/** Gives nothing for a file that is missing or damaged. */
 export async function readJson<Value>(
   files: Files,
   path: string,
   schema: z.ZodType<Value>,
 ): Promise<Value | undefined> {
+  if (!(await files.stat(path))) return undefined;
   const bytes = await files.read(path);
   const parsed = await attempt(() => schema.parse(JSON.parse(decodeText(bytes))));
   return parsed.ok ? parsed.value : undefined;
 }
 
-export function writeJson(files: Files, path: string, value: unknown): Promise<void> {
-  return files.write(path, encodeText(JSON.stringify(value)));
+export function writeJson(
+  files: Files,
+  path: string,
+  value: unknown,
+  mode?: number,
+): Promise<void> {
+  return files.write(path, encodeText(JSON.stringify(value)), { mode });
+}
+
+export async function namesIn(files: Files, folder: string): Promise<string[]> {
+  return (await files.stat(folder)) ? (await files.list(folder)).map(({ name }) => name) : [];
 }
 
 export async function pathsIn(files: Files, folder: string): Promise<string[]> {
-  const entries = (await files.stat(folder)) ? await files.list(folder) : [];
-  return entries.map(({ name }) => `${folder}/${name}`).sort();
+  return (await namesIn(files, folder)).map((name) => `${folder}/${name}`).sort();
 }
 
 export async function readMembership(files: Files): Promise<Welcome | undefined> {

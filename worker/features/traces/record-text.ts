@@ -45,7 +45,7 @@ export function hasFailed({ type, payload }: TraceRecord): boolean {
   );
 }
 
-export function textOf(record: TraceRecord): string {
+function textOf(record: TraceRecord): string {
   const [said, named]: [string[], string[]] = [[], []];
   function gather(value: unknown, key: string, depth: number): void {
     if (value === undefined || value === null || UNREAD.has(key) || depth > MAX_DEPTH) return;
@@ -76,7 +76,7 @@ export function termsOf(search: string): string[] {
 }
 
 /** Lower case of the same length, so that a place in it is a place in the original. */
-export function foldCase(text: string): string {
+function foldCase(text: string): string {
   return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }
 

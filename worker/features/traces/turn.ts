@@ -128,7 +128,7 @@ export class Turn {
 }
 
 /** Gives each moment to one activity, so that calls which ran together count once. */
-export function splitTime(stretches: Stretch[], start: number, end: number): TimeSplit {
+function splitTime(stretches: Stretch[], start: number, end: number): TimeSplit {
   const within = (at: number): number => Math.min(Math.max(at, start), end);
   const edges = stretches.flatMap((stretch) => [
     { at: within(stretch.start), activity: stretch.activity, change: 1 },

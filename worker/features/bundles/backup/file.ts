@@ -10,6 +10,7 @@ import {
 import { type BackupLabel, MAX_BACKUP_BYTES } from "../../../protocol/client/backup.ts";
 import { attempt, FloeError } from "../../../protocol/failure.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
+import { refuseNewer } from "../format/newer.ts";
 import { BACKUP_LABEL, BACKUP_VERSION, tooLargeToBackUp } from "./label.ts";
 import { type Contents, damaged, fromMembers, toMembers } from "./members.ts";
 import { decrypt, encrypt, newSeal, sealSchema } from "./seal.ts";
@@ -68,10 +69,7 @@ async function open(zip: Uint8Array): Promise<{ label: Label; members: ArchiveEn
   }
   const json = await attempt(() => JSON.parse(decodeText(found.bytes)) as unknown);
   const stated = z.looseObject({ version: z.number() }).safeParse(json.ok && json.value);
-  if (stated.success && stated.data.version > BACKUP_VERSION) {
-    const message = `The backup is in format ${stated.data.version}, and this Floe reads up to ${BACKUP_VERSION}.`;
-    throw new FloeError("newer_format", `${message} Update Floe.`);
-  }
+  refuseNewer("The backup", stated.data?.version, BACKUP_VERSION);
   const label = labelSchema.safeParse(stated.data);
   if (!label.success) throw damaged();
   return { label: label.data, members };

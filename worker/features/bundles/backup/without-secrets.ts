@@ -8,7 +8,7 @@ import { attempt } from "../../../protocol/failure.ts";
 import type { StoredEntry } from "../../../protocol/stored-data.ts";
 import type { TraceRecord } from "../../../protocol/trace.ts";
 import { shareableEntry, shareableSnapshot } from "../../../state/shareable.ts";
-import { decodeText, encodeText } from "../../../state/text.ts";
+import { decodeText, encodeText, exactUtf8 } from "../../../state/text.ts";
 import { parseToml } from "../../../state/toml-file.ts";
 import { Mask } from "../../../tools/mask.ts";
 import type { Contents } from "./members.ts";
@@ -49,7 +49,7 @@ export async function withoutSecrets(
   const mask = new Mask(secrets);
   const replaced = new Map<string, { hash: string; size: number }>();
   for (const [hash, bytes] of Object.keys(secrets).length > 0 ? [...contents] : []) {
-    const text = utf8Of(bytes) ?? "";
+    const text = exactUtf8(bytes) ?? "";
     const masked = mask.apply(text);
     if (masked !== text) replaced.set(hash, await store(encodeText(masked)));
   }
@@ -117,14 +117,6 @@ function tablesIn(value: unknown): Record<string, unknown>[] {
 
 function holding(entry: StoredEntry, { hash, size }: { hash: string; size: number }): StoredEntry {
   return { ...entry, kind: "file", content: hash, size };
-}
-
-function utf8Of(bytes: Uint8Array): string | undefined {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
 }
 
 function maskedWithin(value: unknown, mask: Mask): unknown {

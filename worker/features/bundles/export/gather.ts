@@ -7,7 +7,12 @@ import {
   MEGABYTE,
   plainMode,
 } from "../../../protocol/archive/entries.ts";
-import type { Change, Checkpoints, Version } from "../../../protocol/checkpoints.ts";
+import {
+  type Change,
+  type Checkpoints,
+  checkpointsIn,
+  type Version,
+} from "../../../protocol/checkpoints.ts";
 import type { ExportChoices } from "../../../protocol/client/bundles.ts";
 import { attempt, FloeError } from "../../../protocol/failure.ts";
 import { inGroups } from "../../../protocol/in-groups.ts";
@@ -105,17 +110,13 @@ async function historyOf(
   family: BundledSession[],
   blobs: Bundle["blobs"],
 ): Promise<BundledCheckpoint[]> {
-  const named = family
-    .flatMap(({ records }) => records)
-    .flatMap(({ type, payload }) =>
-      type === "event_msg" && payload.type === "checkpoint" ? payload.checkpoint : [],
-    );
+  const named = checkpointsIn(family.flatMap(({ records }) => records));
   if (!checkpoints || named.length === 0) {
     throw new FloeError("checkpoint_gone", "It has no checkpoints.");
   }
   const history: BundledCheckpoint[] = [];
   const sizes = new Map<string, number>();
-  for (const checkpoint of [...new Set(named)].sort((a, b) => a - b)) {
+  for (const checkpoint of named) {
     const changes = await changesUpTo(checkpoints, checkpoint, history.at(-1)?.checkpoint);
     for (const { after } of changes) if (after?.kind === "file") sizes.set(after.hash, after.size);
     history.push({

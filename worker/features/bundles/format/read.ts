@@ -27,6 +27,7 @@ import {
   manifestSchema,
   memberPaths,
 } from "./manifest.ts";
+import { refuseNewer } from "./newer.ts";
 
 const BLOBS = memberPaths.blob("");
 
@@ -63,11 +64,7 @@ class BundleReader {
   ) {}
 
   async read(json: unknown): Promise<Haul> {
-    const version = isRecord(json) && json.version;
-    if (typeof version === "number" && version > BUNDLE_VERSION) {
-      const message = `This bundle is in format ${version}, and this Floe reads up to ${BUNDLE_VERSION}.`;
-      throw new FloeError("newer_format", `${message} Update Floe.`);
-    }
+    refuseNewer("This bundle", isRecord(json) && json.version, BUNDLE_VERSION);
     const manifest = this.#parse(manifestSchema, json, MANIFEST);
     await this.#verify(manifest);
     const agents = manifest.agents.map(({ project_id: projectId, agent_id: agentId }) => ({

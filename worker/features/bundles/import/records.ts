@@ -5,6 +5,7 @@ import { FloeError } from "../../../protocol/failure.ts";
 import { TRACE_FORMAT_VERSION, type TraceRecord } from "../../../protocol/trace.ts";
 import { faultOfRecord } from "../../../state/record-shapes.ts";
 import { decodeText } from "../../../state/text.ts";
+import { refuseNewer } from "../format/newer.ts";
 
 /** A file with more bad lines than this, and than it has records, is no trace. */
 const MAX_BAD_LINES = 1000;
@@ -52,13 +53,7 @@ function parseLine(line: string, file: string): TraceRecord | string {
     return "The line is torn, or is not JSON.";
   }
   if (isRecord(value) && value.type === "session_meta" && isRecord(value.payload)) {
-    refuseNewer(value.payload.format_version, file);
+    refuseNewer(file, value.payload.format_version, TRACE_FORMAT_VERSION, "trace format");
   }
   return faultOfRecord(value) ?? (value as TraceRecord);
-}
-
-function refuseNewer(version: unknown, file: string): void {
-  if (typeof version !== "number" || version <= TRACE_FORMAT_VERSION) return;
-  const message = `${file} is in trace format ${version}, and this Floe reads up to ${TRACE_FORMAT_VERSION}.`;
-  throw new FloeError("newer_format", `${message} Update Floe.`);
 }

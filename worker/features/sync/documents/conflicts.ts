@@ -9,7 +9,7 @@ import {
 import { FloeError } from "../../../protocol/failure.ts";
 import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../../protocol/summary.ts";
 import { agentStateDirectory } from "../../../state/layout.ts";
-import { encodeText } from "../../../state/text.ts";
+import { encodeText, exactUtf8 } from "../../../state/text.ts";
 import type { Documents } from "./collection.ts";
 import { mergeTexts } from "./merge.ts";
 import { addressOf } from "./paths.ts";
@@ -163,10 +163,5 @@ function outdated(): FloeError {
 }
 
 function textOf(bytes: Uint8Array): string | undefined {
-  if (bytes.length > MAX_MERGE_BYTES || bytes.includes(0)) return undefined;
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return bytes.length > MAX_MERGE_BYTES || bytes.includes(0) ? undefined : exactUtf8(bytes);
 }

@@ -1,3 +1,4 @@
+import { Audience } from "../../../protocol/audience.ts";
 import type { ConflictsTopic } from "../../../protocol/client/conflicts.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import { IMPORT_PLAN } from "../../../state/layout.ts";
@@ -18,8 +19,7 @@ const loadConflicts = (): Promise<typeof import("./conflicts.ts")> => import("./
 /** Projects and agents are the same on every device, and no edit is lost on the way. */
 export const documents: SyncPart = (sync, host) => {
   const { files, clock } = host;
-  /** Each with what it was last told. */
-  const listeners = new Map<(event: Overview) => void, string>();
+  const audience = new Audience<Overview>();
   let watching: Documents | undefined;
 
   const documentsOf = perSpace(sync, async (space) => {
@@ -30,17 +30,12 @@ export const documents: SyncPart = (sync, host) => {
   });
 
   async function tell(): Promise<void> {
-    if (listeners.size === 0) return;
+    if (audience.isEmpty) return;
     const read = await attempt(async () => {
       const all = await documentsOf();
       return (await loadConflicts()).overviewOf(all);
     });
-    const event = read.ok ? read.value : NONE;
-    const text = JSON.stringify(event);
-    for (const [listener, told] of listeners) {
-      listeners.set(listener, text);
-      if (told !== text) listener(event);
-    }
+    audience.tell(read.ok ? read.value : NONE);
   }
 
   async function onRound({ conflicts: { length } }: Documents, arrived: string[]): Promise<void> {
@@ -105,8 +100,7 @@ export const documents: SyncPart = (sync, host) => {
 
     topics: {
       conflicts(_topic, listener, signal) {
-        listeners.set(listener, "");
-        signal.addEventListener("abort", () => listeners.delete(listener));
+        audience.join(listener, signal);
         void tell();
       },
     },

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Files } from "../../../ports.ts";
 import { MAX_MERGE_BYTES } from "../../../protocol/client/conflicts.ts";
 import { digestOf } from "../../../protocol/digest.ts";
+import { inGroups } from "../../../protocol/in-groups.ts";
 import { SYNC_STATE } from "../../../state/layout.ts";
 import { encodeText } from "../../../state/text.ts";
 import { PRIVATE_MODE } from "../../../state/toml-file.ts";
@@ -35,8 +36,9 @@ export class Ledger {
   /** A damaged entry is passed over: its document then merges as on joining. */
   static async open(files: Files): Promise<Ledger> {
     const ledger = new Ledger(files);
-    const reads = (await pathsIn(files, ENTRIES)).map((path) => readJson(files, path, entrySchema));
-    for (const entry of await Promise.all(reads)) if (entry) ledger.#remember(entry);
+    const paths = await pathsIn(files, ENTRIES);
+    const entries = await inGroups(paths, (path) => readJson(files, path, entrySchema));
+    for (const entry of entries) if (entry) ledger.#remember(entry);
     return ledger;
   }
 
@@ -63,16 +65,12 @@ export class Ledger {
   }
 
   async keep(content: string, bytes: Uint8Array): Promise<void> {
-    const path = `${CONTENTS}/${content}`;
-    if (!(await this.files.stat(path))) await this.files.write(path, bytes, { mode: PRIVATE_MODE });
+    if (await this.has(content)) return;
+    await this.files.write(`${CONTENTS}/${content}`, bytes, { mode: PRIVATE_MODE });
   }
 
   async has(content: string): Promise<boolean> {
-    return (await this.sizeOf(content)) !== undefined;
-  }
-
-  async sizeOf(content: string): Promise<number | undefined> {
-    return (await this.files.stat(`${CONTENTS}/${content}`))?.size;
+    return (await this.files.stat(`${CONTENTS}/${content}`)) !== undefined;
   }
 
   async body(content: string): Promise<Body> {

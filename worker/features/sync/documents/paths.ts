@@ -52,12 +52,6 @@ export function isPortable(path: string): boolean {
   return first === "" && isShort && names.every(isPlain);
 }
 
-/** The folders that hold `path`, the nearest first. */
-export function foldersAbove(path: string): string[] {
-  const names = path.split("/");
-  return names.slice(2).map((_, at) => names.slice(0, -1 - at).join("/"));
-}
-
 /** A quick test for a watcher. It also passes a project's configuration, and paths that cannot sync. */
 export function mayBeDocument(path: string): boolean {
   const [, projectId = "", folder, , area = "", ...names] = path.split("/");

@@ -1,5 +1,4 @@
-import { FloeError } from "../../../protocol/failure.ts";
-import type { Space, Sync } from "../part.ts";
+import { noSpace, type Space, type Sync } from "../part.ts";
 
 /**
  * Opens something once for each space, for whoever needs it first: a page may ask before the first
@@ -11,7 +10,7 @@ export function perSpace<Opened>(
 ): (space?: Space) => Promise<Opened> {
   const all = new WeakMap<Space, Promise<Opened>>();
   return async (space = sync.space) => {
-    if (!space) throw new FloeError("no_space", "This device does not sync with any other.");
+    if (!space) throw noSpace();
     const opened = all.get(space) ?? open(space);
     all.set(space, opened);
     opened.catch(() => all.delete(space));

@@ -1,6 +1,7 @@
 // What the heads of all documents come to, taken together.
+import { foldersAbove } from "../../../protocol/checkpoints.ts";
 import type { Entry } from "./ledger.ts";
-import { addressOf, foldersAbove } from "./paths.ts";
+import { addressOf } from "./paths.ts";
 import { NOTHING, type Revision, rivalsAmong, type Standpoint, standpointOf } from "./revision.ts";
 
 export interface Standing {

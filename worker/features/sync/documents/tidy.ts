@@ -1,6 +1,7 @@
 // Folders are no documents. They go with the last document in them, and so do agents and projects.
 import type { FeatureHost } from "../../../feature.ts";
 import type { Files } from "../../../ports.ts";
+import { foldersAbove } from "../../../protocol/checkpoints.ts";
 import { agentConfigPath, agentIds } from "../../../state/agent.ts";
 import {
   agentDirectory,
@@ -9,7 +10,7 @@ import {
   projectConfigPath,
 } from "../../../state/layout.ts";
 import { shareVault } from "../../../state/vault-sharing.ts";
-import { addressOf, AREAS, foldersAbove, staysHere } from "./paths.ts";
+import { addressOf, AREAS, staysHere } from "./paths.ts";
 import { swap } from "./places/file.ts";
 import { filesIn } from "./places/index.ts";
 
@@ -24,7 +25,7 @@ export async function tidyAfter(host: FeatureHost, deleted: string[]): Promise<v
     const address = addressOf(path);
     if (address?.kind !== "file") continue;
     agents.set(agentDirectory(address), address);
-    await prune(files, foldersAbove(path), KEPT);
+    await prune(files, foldersAbove(path).filter(Boolean).reverse(), KEPT);
   }
   agents.delete(agentDirectory(host.agent));
   for (const agent of agents.values()) {

@@ -1,18 +1,16 @@
+import { Audience } from "../../../protocol/audience.ts";
 import type { EventOf } from "../../../protocol/client/index.ts";
-import type { SyncPart } from "../part.ts";
+import { noSpace, type SyncPart } from "../part.ts";
 import type { Driver } from "./driver.ts";
 
 /** Lets each member of a space use the sessions whose home is another. */
 export const drive: SyncPart = (sync, host) => {
-  const listeners = new Set<(event: EventOf<{ name: "homes" }>) => void>();
+  const audience = new Audience<EventOf<{ name: "homes" }>>();
   let driver: Driver | undefined;
 
-  const view = (): EventOf<{ name: "homes" }> => ({
-    type: "homes",
-    self: sync.space?.self.id,
-    homes: driver?.homes ?? [],
-  });
-  const publish = (): void => listeners.forEach((listener) => listener(view()));
+  function publish(): void {
+    audience.tell({ type: "homes", self: sync.space?.self.id, homes: driver?.homes ?? [] });
+  }
 
   async function followSpace(): Promise<Driver | undefined> {
     const code = sync.space && (await import("./driver.ts"));
@@ -30,7 +28,7 @@ export const drive: SyncPart = (sync, host) => {
   sync.onChange(() => void followSpace().catch(() => {}));
   sync.receive(async (member, peer) => {
     const serving = driver ?? (await followSpace());
-    if (!serving) throw new Error("This device has left the space.");
+    if (!serving) throw noSpace();
     return serving.receive(member, peer);
   });
 
@@ -40,9 +38,8 @@ export const drive: SyncPart = (sync, host) => {
     },
     topics: {
       homes(_topic, listener, signal) {
-        listener(view());
-        listeners.add(listener);
-        signal.addEventListener("abort", () => listeners.delete(listener));
+        audience.join(listener, signal);
+        publish();
       },
     },
   };

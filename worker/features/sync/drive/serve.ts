@@ -14,6 +14,7 @@ import {
 } from "../../../protocol/client/rights.ts";
 import type { Member } from "../../../protocol/client/sync.ts";
 import { FloeError, type Result, unwrap } from "../../../protocol/failure.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import type { SessionSummary } from "../../../protocol/summary.ts";
 import { type Answer, answerOnce } from "./answer.ts";
 import { confine } from "./confine.ts";
@@ -47,13 +48,7 @@ export function serve(
   const { local } = host.routing;
   const engine = local as Untyped;
   /** Calls are let in one by one, so that a terminal's keys keep their order. */
-  let lastLookUp: Promise<unknown> = Promise.resolve();
-
-  function lookUpRights(): Promise<Right[]> {
-    const rights = lastLookUp.then(() => guest.rights());
-    lastLookUp = rights.catch(() => {});
-    return rights;
-  }
+  const inTurn = oneAtATime();
 
   function sessionOf(input: unknown): LiveSession {
     const session = host.sessions.find(sessionIdIn(input) ?? "");
@@ -116,7 +111,7 @@ export function serve(
 
   return async (method, opening, exchange) => {
     if (method !== METHOD) throw refusal("never");
-    const rights = await lookUpRights();
+    const rights = await inTurn(() => guest.rights());
     demand("view", rights);
     const request = await readRequest(opening, exchange);
     switch (request.kind) {

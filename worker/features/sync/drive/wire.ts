@@ -12,7 +12,7 @@ import {
   tooLong,
 } from "../../../protocol/client/wire/messages.ts";
 
-export const DRIVE_VERSION = 1;
+const DRIVE_VERSION = 1;
 export const METHOD = "drive";
 
 /** Text up to this length travels in the call itself, and so waits for no credit. */

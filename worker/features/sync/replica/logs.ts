@@ -38,7 +38,6 @@ export class Logs {
       const cursor = await readJson(this.files, path, cursorSchema);
       if (cursor) this.#saved.set(this.add(new Log(cursor)), { tip: cursor.tip, at: 0 });
     }
-    if (!(await this.files.stat(SYNCED_AT))) return;
     this.syncedAt = await readJson(this.files, SYNCED_AT, z.number());
   }
 

@@ -15,6 +15,7 @@ import {
   type Signed,
 } from "../../../state/instalments/format.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
+import { writeJson } from "../stored.ts";
 
 export interface Run extends TracePage {
   id: string;
@@ -100,10 +101,7 @@ export class Chain {
     const { index, author, next = author, partial, filesProblem, steps, granted } = instalment;
     await Promise.all([
       this.files.write(chainPath(this.session, `${index}.gz`), gzipSync(body)),
-      this.files.write(
-        chainPath(this.session, `${index}.json`),
-        encodeText(JSON.stringify(signed)),
-      ),
+      writeJson(this.files, chainPath(this.session, `${index}.json`), signed),
     ]);
     const tips = new Map(this.head.tips.map((tip) => [tip.id, tip]));
     for (const { id, start, records } of runs) {
@@ -120,7 +118,7 @@ export class Chain {
 
   async update(changes: Partial<Head>): Promise<void> {
     const head = { ...this.head, ...changes };
-    await this.files.write(chainPath(this.session, "head.json"), encodeText(JSON.stringify(head)));
+    await writeJson(this.files, chainPath(this.session, "head.json"), head);
     this.head = head;
   }
 

@@ -3,13 +3,10 @@ import { inGroups } from "../../../protocol/in-groups.ts";
 import { chainPath, CONTENTS, readContent } from "../../../state/instalments/format.ts";
 import { readOptionalText } from "../../../state/optional-text.ts";
 import { encodeText } from "../../../state/text.ts";
+import { namesIn } from "../stored.ts";
 
 /** A chain's list of contents grows by pages, so that a longer one is no dearer to add to. */
 const PAGE_HASHES = 512;
-
-export async function namesIn(files: Files, folder: string): Promise<string[]> {
-  return (await files.stat(folder)) ? (await files.list(folder)).map(({ name }) => name) : [];
-}
 
 /** The contents of all conversations' files, each once, and which chains name them. */
 export class Contents {

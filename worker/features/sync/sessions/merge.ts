@@ -1,6 +1,7 @@
 import type { Files } from "../../../ports.ts";
 import { foldersAbove, isStored, type Version } from "../../../protocol/checkpoints.ts";
 import { digestOf } from "../../../protocol/digest.ts";
+import { conflictPath } from "../../../protocol/paths.ts";
 import { readContent, type Tree } from "../../../state/instalments/format.ts";
 import { changesBetween, isLeftOut } from "../../../state/instalments/trees.ts";
 
@@ -60,6 +61,5 @@ function keyOf(version: Version | undefined): string {
 }
 
 function besidePath(path: string, hash: string, isReachable: boolean): string {
-  const place = isReachable ? path : path.replaceAll("/", "-");
-  return place.replace(/(?<=[^/])(\.[^./]+)?$/, `.conflict-${hash.slice(0, 6)}$1`);
+  return conflictPath(isReachable ? path : path.replaceAll("/", "-"), hash.slice(0, 6));
 }

@@ -1,5 +1,6 @@
 // Keeps a conversation under a new id, where its own is another's or has been deleted.
 import type { LiveSession } from "../../../feature.ts";
+import { checkpointsIn } from "../../../protocol/checkpoints.ts";
 import { digestOf } from "../../../protocol/digest.ts";
 import type { TraceEvent } from "../../../protocol/events.ts";
 import { attempt } from "../../../protocol/failure.ts";
@@ -11,7 +12,6 @@ import { scratchpadDirectory } from "../../../state/layout.ts";
 import { encodeText } from "../../../state/text.ts";
 import { Chain, stampOf } from "./chain.ts";
 import { carriesWorkspace, openOwnRuntime, ownCheckpoints } from "./folders.ts";
-import { ascending, checkpointsIn } from "./seal.ts";
 import type { Shelf } from "./shelf.ts";
 import { stepsThrough } from "./snapshot.ts";
 
@@ -88,7 +88,7 @@ async function carryFiles(
   const seam = await attempt(async () => {
     const now = await old.take();
     if (!shelf.chains.has(id)) {
-      const due = ascending([...named.filter((number) => number < now), now]);
+      const due = [...named.filter((number) => number < now), now];
       const { steps } = await stepsThrough(old, shelf.contents, { tree: new Map() }, due);
       const chain = Chain.begin(host.files, id, crypto.randomUUID(), author);
       await shelf.append(chain, await chain.pack({ author, runs: [], steps, partial: true }));

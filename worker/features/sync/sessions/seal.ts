@@ -1,8 +1,8 @@
 // Makes instalments of what a home has written since its last.
 import type { LiveSession } from "../../../feature.ts";
+import { checkpointsIn } from "../../../protocol/checkpoints.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import type { SessionSummary } from "../../../protocol/summary.ts";
-import type { TraceRecord } from "../../../protocol/trace.ts";
 import { changesBetween } from "../../../state/instalments/trees.ts";
 import { scratchpadDirectory } from "../../../state/layout.ts";
 import { Chain, type Draft, type Run } from "./chain.ts";
@@ -16,17 +16,11 @@ const PAGE_RECORDS = 5000;
 const BODY_LENGTH = 4_000_000;
 
 /** A benchmark's runs are many, and are worth only their scores. */
-export function isSynced({ source, parentId, frozenState }: SessionSummary): boolean {
+function isSynced({ source, parentId, frozenState }: SessionSummary): boolean {
   return source !== "benchmark" && parentId === undefined && frozenState === undefined;
 }
 
-export function checkpointsIn(records: TraceRecord[]): number[] {
-  return records.flatMap(({ type, payload }) =>
-    type === "event_msg" && payload.type === "checkpoint" ? payload.checkpoint : [],
-  );
-}
-
-export function ascending(numbers: number[], above = -1): number[] {
+function ascending(numbers: number[], above = -1): number[] {
   return [...new Set(numbers)].filter((number) => number > above).sort((a, b) => a - b);
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { FeatureHost, LiveSession } from "../../../feature.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import { inGroups } from "../../../protocol/in-groups.ts";
+import { oneAtATime } from "../../../protocol/one-at-a-time.ts";
 import { FileHistory } from "../../../state/instalments/file-history.ts";
 import {
   chainPath,
@@ -13,9 +14,9 @@ import {
   readHead,
 } from "../../../state/instalments/format.ts";
 import { readOptionalText } from "../../../state/optional-text.ts";
-import { encodeText } from "../../../state/text.ts";
+import { namesIn, writeJson } from "../stored.ts";
 import { Chain, type Packed } from "./chain.ts";
-import { Contents, namesIn } from "./contents.ts";
+import { Contents } from "./contents.ts";
 import { Scratchpads } from "./scratchpads.ts";
 import { Wishes } from "./wishes.ts";
 
@@ -41,9 +42,10 @@ export class Shelf {
   readonly contents: Contents;
   readonly wishes: Wishes;
   readonly scratchpads: Scratchpads;
+  /** All that changes the shelf takes turns. */
+  readonly inTurn = oneAtATime();
 
   readonly #histories = new Map<string, FileHistory>();
-  #last: Promise<unknown> = Promise.resolve();
 
   private constructor(
     readonly host: FeatureHost,
@@ -68,13 +70,6 @@ export class Shelf {
     await shelf.contents.load([...shelf.chains.keys()]);
     await shelf.wishes.load(shelf.chains);
     return shelf;
-  }
-
-  /** All that changes the shelf takes turns. */
-  inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const done = this.#last.then(work);
-    this.#last = done.catch(() => {});
-    return done;
   }
 
   /** A conversation's sessions, its own first. */
@@ -111,7 +106,7 @@ export class Shelf {
 
   async bury(tombstone: Tombstone): Promise<void> {
     const { line } = tombstone;
-    await this.host.files.write(`${TOMBSTONES}/${line}`, encodeText(JSON.stringify(tombstone)));
+    await writeJson(this.host.files, `${TOMBSTONES}/${line}`, tombstone);
     this.deletedLines.add(line);
   }
 

@@ -5,9 +5,8 @@ import type { FeatureHost } from "../../../feature.ts";
 import type { Labels } from "../../../protocol/home.ts";
 import { MAX_TITLE_LENGTH } from "../../../protocol/settings.ts";
 import { idSchema, INSTALMENTS } from "../../../state/instalments/format.ts";
-import { decodeText, encodeText } from "../../../state/text.ts";
+import { pathsIn, readJson, writeJson } from "../stored.ts";
 import type { Chain } from "./chain.ts";
-import { namesIn } from "./contents.ts";
 
 const FOLDER = `${INSTALMENTS}/wishes`;
 
@@ -37,9 +36,9 @@ export class Wishes {
 
   async load(chains: Map<string, Chain>): Promise<void> {
     const { files } = this.host;
-    for (const name of await namesIn(files, FOLDER)) {
-      const wish = wishSchema.parse(JSON.parse(decodeText(await files.read(`${FOLDER}/${name}`))));
-      this.open.set(wish.id, wish);
+    for (const path of await pathsIn(files, FOLDER)) {
+      const wish = await readJson(files, path, wishSchema);
+      if (wish) this.open.set(wish.id, wish);
     }
     for (const { session } of [...this.open.values()]) {
       await this.forget(session, chains.get(session)?.head.granted ?? []);
@@ -59,7 +58,7 @@ export class Wishes {
   }
 
   async add(wish: Wish): Promise<void> {
-    await this.host.files.write(`${FOLDER}/${wish.id}`, encodeText(JSON.stringify(wish)));
+    await writeJson(this.host.files, `${FOLDER}/${wish.id}`, wish);
     this.open.set(wish.id, wish);
     await this.forget(wish.session, []);
   }

@@ -11,7 +11,7 @@ export const message = (type: string, role: string, more = {}) => ({
   payload: { type, role, stop_reason: "completed", ...more },
 });
 export const said = (text: string) => message("text", "user", { text });
-export const reply = (...parts: object[]) => [
+const reply = (...parts: object[]) => [
   event("request_begin"),
   ...parts,
   event("token_usage", { session: TOKENS, request: TOKENS, cost: 5 }),

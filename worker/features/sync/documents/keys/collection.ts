@@ -11,7 +11,7 @@ import { encodeText } from "../../../../state/text.ts";
 import { PRIVATE_MODE } from "../../../../state/toml-file.ts";
 import type { Collection, Held, Item, Outcome } from "../../collection.ts";
 import type { Space } from "../../part.ts";
-import { readJson } from "../../stored.ts";
+import { readJson, writeJson } from "../../stored.ts";
 import { parseItem } from "../format.ts";
 import { openParcel, type Parcel, sealParcel } from "./parcel.ts";
 import { readSecrets, writeSecret } from "./slots.ts";
@@ -50,8 +50,7 @@ export class Keys implements Collection {
   ) {}
 
   static async open(host: FeatureHost, space: Space, onChange: () => void): Promise<Keys> {
-    const stored =
-      (await host.files.stat(STATE)) && (await readJson(host.files, STATE, stateSchema));
+    const stored = await readJson(host.files, STATE, stateSchema);
     return new Keys(host, space, onChange, stored ?? { format: 1, sent: {}, inbox: {}, given: {} });
   }
 
@@ -192,7 +191,7 @@ export class Keys implements Collection {
 
   async #save(changes: Partial<State>): Promise<void> {
     const state = { ...this.state, ...changes };
-    await this.host.files.write(STATE, encodeText(JSON.stringify(state)), { mode: PRIVATE_MODE });
+    await writeJson(this.host.files, STATE, state, PRIVATE_MODE);
     this.state = state;
     this.onChange();
   }

@@ -1,3 +1,4 @@
+import { Audience } from "../../../../protocol/audience.ts";
 import type { KeysTopic } from "../../../../protocol/client/conflicts.ts";
 import { attempt } from "../../../../protocol/failure.ts";
 import type { SyncPart } from "../../part.ts";
@@ -11,15 +12,15 @@ const NONE: Overview = { type: "keys", sentTo: [], received: [] };
 
 /** Keys and vault values stay on their device, unless the person sends them to another. */
 export const keys: SyncPart = (sync, host) => {
-  const listeners = new Set<(event: Overview) => void>();
+  const audience = new Audience<Overview>();
   const keysOf = perSpace(sync, async (space) =>
     (await import("./collection.ts")).Keys.open(host, space, () => void tell()),
   );
 
   async function tell(): Promise<void> {
-    if (listeners.size === 0) return;
+    if (audience.isEmpty) return;
     const opened = await attempt(keysOf);
-    for (const listener of listeners) listener(opened.ok ? opened.value.overview : NONE);
+    audience.tell(opened.ok ? opened.value.overview : NONE);
   }
 
   sync.onChange(() => void tell());
@@ -43,8 +44,7 @@ export const keys: SyncPart = (sync, host) => {
 
     topics: {
       keys(_topic, listener, signal) {
-        listeners.add(listener);
-        signal.addEventListener("abort", () => listeners.delete(listener));
+        audience.join(listener, signal);
         void tell();
       },
     },

@@ -38,8 +38,7 @@ export class Register implements Collection {
   ) {}
 
   static async open(around: Surroundings): Promise<Register> {
-    const { files } = around;
-    const stored = (await files.stat(PATH)) && (await readJson(files, PATH, stateSchema));
+    const stored = await readJson(around.files, PATH, stateSchema);
     return new Register(around, stored ?? { format: 1, isInformed: false, words: [] });
   }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 const about = { format: z.literal(1), schedule: z.string().max(1000), epoch: z.int().min(0) };
 const device = z.string().max(64);
 
-export const titleSchema = z.object({
+const titleSchema = z.object({
   kind: z.literal("title"),
   ...about,
   holder: device,
@@ -20,7 +20,7 @@ export const titleSchema = z.object({
 export type Title = z.output<typeof titleSchema>;
 
 /** Asks the holder of this epoch's title to give it to a device. */
-export const wishSchema = z.object({
+const wishSchema = z.object({
   kind: z.literal("wish"),
   ...about,
   serial: z.int().min(0),
