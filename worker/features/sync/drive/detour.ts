@@ -1,18 +1,15 @@
 // A client's side: what concerns a session with a home elsewhere goes to that home.
 import { z } from "zod";
 import { describe, Disconnected } from "../../../../relay/link/error.ts";
-import type { Peer } from "../../../../relay/link/peer.ts";
 import type { Right } from "../../../../relay/link/terms.ts";
 import type { FeatureHost } from "../../../feature.ts";
-import type { Client, SessionEvent, Topic } from "../../../protocol/client/index.ts";
+import type { Client, Topic } from "../../../protocol/client/index.ts";
 import { isServed, type Kind, sessionIdIn } from "../../../protocol/client/rights.ts";
 import { type Failure, type Result, unwrap } from "../../../protocol/failure.ts";
 import type { Directory } from "./directory.ts";
+import { Followers } from "./followers.ts";
 import type { HomeLink } from "./home-link.ts";
-import { Watch } from "./watch.ts";
-import { ask, listen } from "./wire.ts";
-
-type Listener = (event: never) => void;
+import { ask } from "./wire.ts";
 
 /** They answer something that is under way, so they wait out a gap, and never go later. */
 const URGENT = ["session.approve", "session.stop"];
@@ -30,23 +27,20 @@ const NOT_ARRIVED = {
 };
 const pageSchema = z.object({ before: z.number().default(0) });
 
-/** A subscription to a topic of one session. */
-interface Follower {
-  sessionId: string;
-  watch?: Watch;
-  /** Turns to where the session now is. */
-  aim(): void;
-}
-
 export class Detour {
-  readonly #followers = new Set<Follower>();
+  readonly followers: Followers;
 
   constructor(
     private readonly host: FeatureHost,
     private readonly directory: Directory,
     private readonly links: ReadonlyMap<string, HomeLink>,
     private readonly ownRights: Right[],
-  ) {}
+  ) {
+    // A home refuses a subscription until it has taken the session up.
+    this.followers = new Followers(host, (id) =>
+      directory.isArriving(id) ? undefined : this.#linkTo(id)?.peer,
+    );
+  }
 
   /** What comes from a home has the types that its own engine promised. */
   get client(): Client {
@@ -57,22 +51,17 @@ export class Detour {
         if (name === "session.list") return this.#list();
         return (await this.#query(name, input)) ?? this.host.routing.local.query(name, input);
       },
-      subscribe: (topic, listener) => this.#subscribe(topic, listener),
+      subscribe: (topic, listener) => this.#subscribe(topic, listener as (event: unknown) => void),
     } as Client;
   }
 
-  /** Called when a session, or without one any link, has changed. */
-  reconsider(sessionId?: string): void {
-    for (const follower of this.#followers) {
-      if (sessionId === undefined || follower.sessionId === sessionId) follower.aim();
-    }
+  #linkTo(sessionId: string): HomeLink | undefined {
+    return this.links.get(this.directory.homeOf(sessionId) ?? "");
   }
 
   #linkFor(kind: Kind, name: string, input: unknown): HomeLink | undefined {
     const sessionId = isServed(kind, name) ? sessionIdIn(input) : undefined;
-    return sessionId === undefined
-      ? undefined
-      : this.links.get(this.directory.homeOf(sessionId) ?? "");
+    return sessionId === undefined ? undefined : this.#linkTo(sessionId);
   }
 
   async #command(
@@ -101,17 +90,15 @@ export class Detour {
 
   /** A deletion that cannot sync would leave the home to list the conversation again. */
   #objectionToDeleting(sessionId: string): Failure | undefined {
-    if (!this.links.has(this.directory.homeOf(sessionId) ?? "")) return undefined;
+    if (!this.#linkTo(sessionId)) return undefined;
     if (!this.ownRights.includes("shell")) return NOT_ITS_OWN;
     return this.directory.copyOf(sessionId) ? undefined : NOT_ARRIVED;
   }
 
   #withSeen(answer: { seen?: number }): object {
     const sessionId = sessionIdIn(answer) ?? "";
-    const copy = this.directory.copyOf(sessionId);
-    const watched = [...this.#followers].filter((follower) => follower.sessionId === sessionId);
-    const { length = 0 } = this.directory.newerThan(copy, sessionId) ?? copy ?? {};
-    const known = Math.max(length, ...watched.map(({ watch }) => watch?.next ?? 0));
+    const { length = 0 } = this.directory.latestOf(sessionId) ?? {};
+    const known = Math.max(length, this.followers.seenOf(sessionId));
     return { ...answer, seen: answer.seen ?? known };
   }
 
@@ -140,82 +127,12 @@ export class Detour {
     return { ok: true, value: this.directory.merge(copies) };
   }
 
-  #subscribe(topic: Topic, listener: Listener): () => void {
-    const tell = listener as (event: unknown) => void;
-    if (topic.name === "app") return this.directory.subscribe(tell);
+  #subscribe(topic: Topic, listener: (event: unknown) => void): () => void {
+    if (topic.name === "app") return this.directory.subscribe(listener);
     const sessionId = isServed("topic", topic.name) ? sessionIdIn(topic) : undefined;
-    if (sessionId === undefined) return this.host.routing.local.subscribe(topic, tell);
-
-    const { close, ...aiming } =
-      topic.name === "session" ? this.#watch(topic, tell) : this.#follow(topic, tell);
-    const follower = { sessionId, ...aiming };
-    this.#followers.add(follower);
-    follower.aim();
-    return () => {
-      this.#followers.delete(follower);
-      close();
-    };
+    if (sessionId === undefined) return this.host.routing.local.subscribe(topic, listener);
+    return this.followers.subscribe(sessionId, topic, listener);
   }
-
-  #watch(
-    topic: Topic & { name: "session" },
-    listener: (event: SessionEvent) => void,
-  ): { watch: Watch; aim: () => void; close: () => void } {
-    const { sessions, routing } = this.host;
-    const watch = new Watch(topic.from, listener);
-    const rest = (): typeof topic => ({ ...topic, from: watch.next });
-    const aim = (): void => {
-      const peer = this.#linkFor("topic", topic.name, topic)?.peer;
-      watch.feed("copy", sessions.find(topic.sessionId), (take) =>
-        routing.local.subscribe(rest(), take),
-      );
-      watch.feed("home", peer, (take) =>
-        subscribeAt(peer, rest, (event: SessionEvent) => {
-          take(event);
-          // What was watched is then in the copy, for a fork. The mailbox makes good any failure.
-          if (event.type !== "records" || event.unsaved) return;
-          sessions.homes.receive(topic.sessionId, event).catch(() => {});
-        }),
-      );
-    };
-    return { watch, aim, close: () => watch.close() };
-  }
-
-  /** Any other topic begins with its whole state, so it has one source at a time. */
-  #follow(
-    topic: Topic,
-    listener: (event: unknown) => void,
-  ): { aim: () => void; close: () => void } {
-    let open: { peer?: Peer; close(): void } | undefined;
-    const aim = (): void => {
-      const peer = this.#linkFor("topic", topic.name, topic)?.peer;
-      if (open && open.peer === peer) return;
-      open?.close();
-      const close = peer
-        ? subscribeAt(peer, () => topic, listener)
-        : this.host.routing.local.subscribe(topic, listener);
-      open = { peer, close };
-    };
-    return { aim, close: () => open?.close() };
-  }
-}
-
-/** It lasts as long as the connection, whose loss its link reports. */
-function subscribeAt(peer: Peer | undefined, topic: () => Topic, listener: Listener): () => void {
-  const closed = new AbortController();
-  async function keepListening(at: Peer): Promise<never> {
-    for (;;) {
-      const input = topic();
-      await listen(
-        at,
-        { kind: "topic", name: input.name, input },
-        listener as (event: unknown) => void,
-        closed.signal,
-      );
-    }
-  }
-  if (peer) keepListening(peer).catch(() => {});
-  return () => closed.abort();
 }
 
 function isLabelling(input: unknown): boolean {

@@ -52,15 +52,24 @@ export class Directory {
   }
 
   /** What the home has said, if that is newer than `copy`. */
-  newerThan(copy: SessionSummary | undefined, sessionId: string): SessionSummary | undefined {
+  #newerThan(copy: SessionSummary | undefined, sessionId: string): SessionSummary | undefined {
     const told = this.#told.get(this.homeOf(sessionId) ?? "")?.get(sessionId);
     return told && told.length > (copy?.length ?? 0) ? told : undefined;
+  }
+
+  latestOf(sessionId: string): SessionSummary | undefined {
+    const copy = this.copyOf(sessionId);
+    return this.#newerThan(copy, sessionId) ?? copy;
+  }
+
+  isArriving(sessionId: string): boolean {
+    return this.latestOf(sessionId)?.home?.arriving === true;
   }
 
   merge(copies: SessionSummary[]): SessionSummary[] {
     const all = new Map(copies.map((copy) => [copy.id, copy]));
     for (const id of [...this.#told.values()].flatMap((sessions) => [...sessions.keys()])) {
-      const newer = this.newerThan(all.get(id), id);
+      const newer = this.#newerThan(all.get(id), id);
       if (newer) all.set(id, newer);
     }
     return [...all.values()].sort((a, b) => b.activeAt - a.activeAt);
@@ -74,7 +83,7 @@ export class Directory {
       if (event.type !== "session") return listener(event);
       listener({
         ...event,
-        session: this.newerThan(event.session, event.session.id) ?? event.session,
+        session: this.#newerThan(event.session, event.session.id) ?? event.session,
       });
     });
     this.#listeners.add(listener);
@@ -111,7 +120,7 @@ export class Directory {
     const session = { ...told, home, elsewhere: true as const };
     const sessions = this.#told.get(member) ?? new Map<string, SessionSummary>();
     this.#told.set(member, sessions.set(session.id, session));
-    if (this.newerThan(this.copyOf(session.id), session.id) !== session) return;
+    if (this.latestOf(session.id) !== session) return;
     this.onChange(session.id);
     for (const listener of this.#listeners) listener({ type: "session", session });
   }

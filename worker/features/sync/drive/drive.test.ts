@@ -149,3 +149,20 @@ test("with the home away mid-task, nothing is delivered later, and a fork goes o
   await page.command("session.stop");
   expect(laptop.payloads("message_queued")).toEqual([]);
 });
+
+test("a page that stays open while its conversation moves streams from the new home", async () => {
+  const { laptop, phone, settle } = await startPair(
+    {},
+    { kinds: [await browser(), await browser()] },
+  );
+  const page = await open(laptop, phone, laptop.id());
+  await laptop.command("handover.begin", { device: phone.deviceId });
+  await until(() => page.summary().home.arriving);
+  await settle();
+  const gate = createGate();
+  phone.model.enqueue({ text: "One two three.", chunkSize: 4, gate, after: 2 });
+  await page.command("session.send", { text: "Count" });
+  await until(() => [...page.items.values()].at(-1).text === "One two ");
+  gate.release();
+  await page.caughtUp();
+});

@@ -24,7 +24,9 @@ export class Driver {
     readonly space: Space,
     private readonly onChange: () => void,
   ) {
-    this.#directory = new Directory(host, space.self.id, (id) => this.#detour.reconsider(id));
+    this.#directory = new Directory(host, space.self.id, (id) =>
+      this.#detour.followers.reconsider(id),
+    );
     this.#detour = new Detour(host, this.#directory, this.#links, space.self.rights);
     this.#unsubscribers = [
       host.routing.local.subscribe({ name: "app" }, (event) => this.#directory.note(event)),
@@ -51,7 +53,7 @@ export class Driver {
       link.member = member;
       this.#links.set(member.id, link);
     }
-    this.#detour.reconsider();
+    this.#detour.followers.reconsider();
   }
 
   receive(member: Member, peer: Peer): Handler {
@@ -94,7 +96,7 @@ export class Driver {
       },
       onChange: () => {
         this.sync.setOnline(member.id, presenceOf(link));
-        this.#detour.reconsider();
+        this.#detour.followers.reconsider();
         this.onChange();
       },
     });
