@@ -13,6 +13,7 @@ import type { Collection, Held, Item, Outcome } from "../../collection.ts";
 import type { Space } from "../../part.ts";
 import { readJson, writeJson } from "../../stored.ts";
 import { parseItem } from "../format.ts";
+import { park, parkedKey } from "../places/parked-keys.ts";
 import { openParcel, type Parcel, sealParcel } from "./parcel.ts";
 import { readSecrets, writeSecret } from "./slots.ts";
 
@@ -176,6 +177,8 @@ export class Keys implements Collection {
       // One that was changed here stays, and so does the note of what it replaces.
       if (here && here !== last.digest) continue;
       if (here) await writeSecret(files, slot);
+      const parked = await parkedKey(files, slot);
+      if (parked && (await digest(parked)) === last.digest) await park(files, slot);
       Reflect.deleteProperty(given, slot);
     }
 

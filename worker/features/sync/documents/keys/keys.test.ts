@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { randomBytes } from "../../../../../relay/link/bytes.ts";
+import { updateProjectConfig } from "../../../../state/project-config.ts";
 import { readVault, updateVault } from "../../../../state/vault.ts";
 import { linkKeyOf } from "../../crypto.ts";
 import { startSpace } from "../../testing/space-rig.ts";
-import { agent, glance } from "../testing/desk.ts";
+import { agent, glance, put, textAt } from "../testing/desk.ts";
 import { openParcel, sealParcel } from "./parcel.ts";
 import { readSecrets } from "./slots.ts";
 
@@ -61,4 +62,38 @@ test("keys reach only the chosen device, replace none of its own, and can be tak
   await settle();
   expect(await readVault(laptop.files, agent)).not.toHaveProperty("SPARE");
   expect(await readVault(phone.files, agent)).toHaveProperty("TOKEN", "renewed on the phone");
+});
+
+test("a key whose model was deleted is forgotten, and does not keep out the next one", async () => {
+  const { devices, settle } = await startSpace(2);
+  const [laptop, phone] = devices;
+  const model = { provider: "custom", model_id: "x", base_url: "https://llm.test/v1" };
+  const setModels = async (...models) => {
+    await updateProjectConfig(laptop.files, agent.projectId, (config) => ({ ...config, models }));
+    await settle();
+  };
+  await laptop.sync("sync.sendKeys", { to: phone.deviceId, sends: true });
+  await setModels({ ...model, api_key: "leaked" });
+  expect(await secretsOf(phone)).toEqual(["leaked"]);
+  await setModels();
+  await setModels({ ...model, api_key: "renewed" });
+  expect(await secretsOf(phone)).toEqual(["renewed"]);
+  expect(await textAt(phone, "/.floe/sync/parked-keys.json")).not.toContain("leaked");
+});
+
+test("a vault that cannot be read holds up the keys, and nothing else", async () => {
+  const { devices, settle } = await startSpace(2);
+  const [laptop, phone] = devices;
+  await put(phone, ".vault.toml", "= broken");
+  await setVault(laptop, { TOKEN: "token" });
+  await laptop.sync("sync.sendKeys", { to: phone.deviceId, sends: true });
+  await settle();
+  await put(phone, "notes.md", "from the phone");
+  await settle();
+  expect(await textAt(laptop, "notes.md")).toBe("from the phone");
+  expect(phone.view().problems).toMatchObject([{ code: "bad_config" }]);
+
+  await put(phone, ".vault.toml", "");
+  await settle();
+  expect([await secretsOf(phone), phone.view().problems]).toEqual([["token"], []]);
 });

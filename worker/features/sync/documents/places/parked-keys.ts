@@ -2,20 +2,24 @@
 // to the new address nor be lost, so it waits here for the old one to come back.
 import { z } from "zod";
 import type { Files } from "../../../../ports.ts";
-import { encodeText } from "../../../../state/text.ts";
+import { inTurn } from "../../../../state/in-turn.ts";
 import { PRIVATE_MODE } from "../../../../state/toml-file.ts";
-import { readJson } from "../../stored.ts";
+import { readJson, writeJson } from "../../stored.ts";
 
 const PATH = "/.floe/sync/parked-keys.json";
 const parkedSchema = z.object({ format: z.literal(1), keys: z.record(z.string(), z.string()) });
 
 async function read(files: Files): Promise<Record<string, string>> {
-  return ((await files.stat(PATH)) && (await readJson(files, PATH, parkedSchema)))?.keys ?? {};
+  return (await readJson(files, PATH, parkedSchema))?.keys ?? {};
 }
 
-export async function park(files: Files, slot: string, key: string): Promise<void> {
-  const parked = { format: 1, keys: { ...(await read(files)), [slot]: key } };
-  await files.write(PATH, encodeText(JSON.stringify(parked)), { mode: PRIVATE_MODE });
+/** No key empties the slot. */
+export function park(files: Files, slot: string, key?: string): Promise<void> {
+  return inTurn(files, async () => {
+    const keys = await read(files);
+    if (keys[slot] === key) return;
+    await writeJson(files, PATH, { format: 1, keys: { ...keys, [slot]: key } }, PRIVATE_MODE);
+  });
 }
 
 export async function parkedKey(files: Files, slot: string): Promise<string | undefined> {

@@ -77,11 +77,12 @@ export function settingPlace(files: Files, projectId: string, name: string): Pla
           const stays = old?.slot === fresh?.slot;
           if (old?.key && !stays) await park(files, old.slot, old.key);
           const key = stays ? old?.key : fresh && (await parkedKey(files, fresh.slot));
-          let isSame = false;
+          let isSame = false as boolean;
           await updateProjectConfig(files, projectId, (now) => {
             isSame = isSameBytes(bytesIn(now), bytes) && part.keyed?.(now)?.key === old?.key;
             return isSame ? part.insert(now, from, { deviceName, key }) : now;
           });
+          if (isSame && fresh && !stays) await park(files, fresh.slot);
           return isSame;
         },
       };
