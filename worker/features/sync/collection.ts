@@ -46,7 +46,7 @@ export interface Collection {
    */
   apply(item: Item, signer: Member): Promise<Outcome>;
 
-  /** Called after a run of `apply`, when all logs have been read. */
+  /** Called after a run of `apply`, when all logs have been read. A throw is shown, and it is called again. */
   caughtUp?(): Promise<void>;
 
   /** Whether `missing` would no longer yield it even to an empty mailbox. Its room is reclaimed. */

@@ -1,7 +1,7 @@
 import { ZodError } from "zod";
 import type { Files } from "../../../ports.ts";
 import type { Member } from "../../../protocol/client/sync.ts";
-import { type Failure, FloeError, toFailure } from "../../../protocol/failure.ts";
+import { attempt, type Failure, FloeError, toFailure } from "../../../protocol/failure.ts";
 import { nameOf } from "../../../protocol/paths.ts";
 import { SYNC_STATE } from "../../../state/layout.ts";
 import type { Collection, Outcome } from "../collection.ts";
@@ -23,10 +23,10 @@ const UNKNOWN: Failure = {
  * turn and its signer, so that it holds up neither its log nor what it is waiting for.
  */
 export class Inbox {
-  /** By the name of the collection. */
-  readonly problems = new Map<string, Failure>();
-
-  readonly #touched = new Set<Collection>();
+  /** Why an item could not be applied, by the name of its collection. */
+  readonly #unapplied = new Map<string, Failure>();
+  /** Those that have yet to catch up with what was applied, and why, if they have tried. */
+  readonly #behind = new Map<Collection, Failure | undefined>();
   #waiting: string[] = [];
   #next = 0;
   #mayFit = true;
@@ -36,6 +36,12 @@ export class Inbox {
     private readonly collections: Map<string, Collection>,
     private readonly signal: AbortSignal,
   ) {}
+
+  get problems(): Failure[] {
+    return [...this.#unapplied.values(), ...this.#behind.values()].filter(
+      (one) => one !== undefined,
+    );
+  }
 
   async load(): Promise<void> {
     this.#waiting = await pathsIn(this.files, FOLDER);
@@ -65,7 +71,7 @@ export class Inbox {
   async settle(roster: Roster, onRefused: (parcel: Parcel, signer: Member) => void): Promise<void> {
     while (this.#mayFit) {
       this.#mayFit = false;
-      this.problems.clear();
+      this.#unapplied.clear();
       const done = new Set<string>();
       try {
         for (const path of this.#waiting) {
@@ -83,9 +89,10 @@ export class Inbox {
         this.#waiting = this.#waiting.filter((path) => !done.has(path));
       }
     }
-    for (const collection of this.#touched) {
-      await collection.caughtUp?.();
-      this.#touched.delete(collection);
+    for (const collection of this.#behind.keys()) {
+      const done = await attempt(() => collection.caughtUp?.());
+      if (done.ok) this.#behind.delete(collection);
+      else this.#behind.set(collection, done.error);
     }
   }
 
@@ -105,13 +112,13 @@ export class Inbox {
       if (!collection) throw new FloeError(UNKNOWN.code, UNKNOWN.message);
       const outcome = await collection.apply(item, signer);
       if (outcome === "applied") {
-        this.#touched.add(collection);
+        this.#behind.set(collection, undefined);
         this.#mayFit = true;
       }
       return outcome;
     } catch (thrown) {
       if (thrown instanceof ZodError) return "refused";
-      this.problems.set(name, toFailure(thrown));
+      this.#unapplied.set(name, toFailure(thrown));
       return "later";
     }
   }

@@ -109,10 +109,10 @@ export class Replica {
   async flush({ reclaim = false } = {}): Promise<void> {
     this.#means.mailbox.retry();
     await systemClock.sleep(0);
-    this.#reclaims ||= reclaim;
     let failure: Failure | undefined;
     for (let tries = 0; tries <= QUIET_CONFLICTS; tries++) {
       this.#isFlushing = true;
+      this.#reclaims ||= reclaim;
       failure = await this.round();
       if (failure?.code !== "conflict") break;
     }

@@ -48,7 +48,7 @@ export class Rounds {
     return [
       ...this.#unsent.values(),
       ...this.#awaited.values(),
-      ...inbox.problems.values(),
+      ...inbox.problems,
       ...logs.all.flatMap((log) => obstacleIn(log, group.roster) ?? []),
     ];
   }
