@@ -4,7 +4,7 @@ import type { Link, LinkStatus } from "../../../relay/link/guest.ts";
 import type { CallOptions, Peer } from "../../../relay/link/peer.ts";
 import { Pulse } from "../../../relay/link/pulse.ts";
 import type { LinkPorts } from "../../ports.ts";
-import { FloeError, toFailure } from "../../protocol/failure.ts";
+import { attempt, FloeError, toFailure } from "../../protocol/failure.ts";
 import {
   RUNNER_METHODS,
   RUNNER_PROTOCOL_VERSION,
@@ -153,7 +153,8 @@ export class Connection {
     this.record.description = await this.call("runner.describe", { version }, { patience });
     this.onChange();
     for (const deleted of this.record.deleted) {
-      await this.call("session.release", deleted, { patience }).catch(ignore);
+      const told = await attempt(() => this.call("session.release", deleted, { patience }));
+      if (!told.ok && patience.aborted) return;
       this.record.deleted = this.record.deleted.filter((other) => other !== deleted);
       this.onChange();
     }

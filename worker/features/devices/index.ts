@@ -1,8 +1,9 @@
 import { readInvitation } from "../../../relay/link/invitation.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
-import type { Ground } from "../../ports.ts";
+import type { Files, Ground } from "../../ports.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { runnerIdOf } from "../../protocol/runner-runtime.ts";
+import type { SessionSummary } from "../../protocol/summary.ts";
 import { tenancyOf } from "../../state/tenancy.ts";
 import { asFloeError } from "./connection.ts";
 import { DirectConnection } from "./direct-connection.ts";
@@ -16,11 +17,36 @@ export function devices(host: FeatureHost): Feature {
   if (!link) return {};
   const { runner: own } = link;
   const runners = new Runners(files, link);
-  const remotes = new Map<string, RemoteSession>();
+  /** By a runtime's files, which stay the same however it is wrapped. */
+  const opened = new WeakMap<Files, RemoteSession>();
+  /** A session that has moved away keeps its last, since the runner still has the checkout. */
+  const remotes = new WeakMap<LiveSession, RemoteSession>();
 
-  function remoteOf({ journal, runtime }: LiveSession): RemoteSession | undefined {
-    const isRemote = own !== undefined || runnerIdOf(runtime.id) !== undefined;
-    return isRemote ? remotes.get(journal.summary.id) : undefined;
+  function remoteOf(session: LiveSession): RemoteSession | undefined {
+    const remote = opened.get(session.runtime.files) ?? remotes.get(session);
+    if (remote) remotes.set(session, remote);
+    return remote;
+  }
+
+  /** To the runner, a conversation and its subagents are one session. */
+  function familyOf({ journal }: LiveSession): LiveSession[] {
+    const rootOf = ({ id, parentId = id }: SessionSummary): string => parentId;
+    const root = rootOf(journal.summary);
+    return host.sessions.all.filter((one) => rootOf(one.journal.summary) === root);
+  }
+
+  async function tidyAfterTask(session: LiveSession): Promise<void> {
+    const remote = remoteOf(session);
+    const { task, lastOutcome } = session.journal.summary;
+    // The next task may have begun while this one's end was being stored.
+    if (!remote || task) return;
+    remote.endTask();
+    const isAtRest = (): boolean => familyOf(session).every(({ journal }) => !journal.summary.task);
+    const isKept = (id: string): boolean =>
+      !isAtRest() || familyOf(session).some((one) => remoteOf(one)?.owns(id, one.journal.summary));
+    if (isAtRest()) await remote.endStrays(isKept);
+    if (isAtRest() && lastOutcome !== "completed")
+      await remote.runtime.checkpoints?.setWorking(false);
   }
 
   function open(ground: Ground, id?: string): RemoteSession | undefined {
@@ -40,7 +66,7 @@ export function devices(host: FeatureHost): Feature {
 
     openRuntime(ground, id) {
       const remote = open(ground, id);
-      if (remote) remotes.set(nameOf(ground.scratchpad), remote);
+      if (remote) opened.set(remote.runtime.files, remote);
       return remote?.runtime;
     },
 
@@ -57,19 +83,9 @@ export function devices(host: FeatureHost): Feature {
 
     onTaskStart: (session, stopped) => remoteOf(session)?.beginTask(stopped),
     betweenTurns: (session, stopped) => remoteOf(session)?.reachable(stopped),
-    onTaskEnd(session) {
-      const { journal } = session;
-      // The next task may have begun while this one's end was being stored.
-      if (journal.summary.task) return;
-      const listed = (): string[] =>
-        journal.summary.jobs?.flatMap((job) => job.commandId ?? []) ?? [];
-      remoteOf(session)
-        ?.endTask(listed, journal.summary.lastOutcome !== "completed")
-        .catch(() => {});
-    },
+    onTaskEnd: (session) => void tidyAfterTask(session).catch(() => {}),
     onDelete(session) {
-      remoteOf(session)?.release();
-      remotes.delete(session.journal.summary.id);
+      if (!session.journal.summary.parentId) remoteOf(session)?.release();
     },
 
     commands: {

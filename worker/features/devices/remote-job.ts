@@ -56,8 +56,9 @@ export class RemoteJob implements Process, Terminal {
   }
 
   write(text: string): void {
-    if ((this.#unsentLength += text.length) <= MAX_UNSENT_LENGTH)
-      this.#send({ type: "write", text });
+    if (this.#unsentLength + text.length > MAX_UNSENT_LENGTH) return;
+    this.#unsentLength += text.length;
+    this.#send({ type: "write", text });
   }
 
   endInput(): void {

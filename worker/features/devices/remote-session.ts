@@ -2,6 +2,7 @@ import type { Clock, Files, Ground, Runtime, TerminalSize } from "../../ports.ts
 import type { Checkpoints } from "../../protocol/checkpoints.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { runtimeIdOf } from "../../protocol/runner-runtime.ts";
+import type { SessionSummary } from "../../protocol/summary.ts";
 import { Checkout } from "./checkout.ts";
 import type { Connection } from "./connection.ts";
 import { remoteFiles } from "./remote-files.ts";
@@ -73,20 +74,24 @@ export class RemoteSession {
       });
   }
 
-  /** Ends the commands that a dead engine left running, unless they are `listed` as jobs. */
-  async endTask(listed: () => string[], wasCutShort: boolean): Promise<void> {
+  endTask(): void {
     this.#task = undefined;
+  }
+
+  /** Whether it follows the runner's job of this id, or its session lists that. */
+  owns(id: string, { jobs = [] }: Pick<SessionSummary, "jobs">): boolean {
+    const isListed = jobs.some(({ commandId }) => `${this.#place.session}/${commandId}` === id);
+    return isListed || [...this.#followed].some((job) => job.id === id);
+  }
+
+  /** Ends the commands that a dead engine left running. */
+  async endStrays(isKept: (id: string) => boolean): Promise<void> {
     const { connection, session } = this.#place;
     const patience = connection.closed;
-    const isIdle = (): boolean => this.#task === undefined;
     if (!connection.record.rights.includes("shell")) return;
     for (const { id, isTerminal } of await connection.call("job.list", { session }, { patience })) {
-      const isKnown =
-        [...this.#followed].some((job) => job.id === id) ||
-        listed().some((own) => `${session}/${own}` === id);
-      if (!isTerminal && !isKnown && isIdle()) await connection.call("job.kill", { id });
+      if (!isTerminal && !isKept(id)) await connection.call("job.kill", { id });
     }
-    if (wasCutShort && isIdle()) await this.runtime.checkpoints?.setWorking(false);
   }
 
   /** It never waits: a runner that is away hears of it later. */

@@ -44,6 +44,8 @@ function openTerminal(runtime: Runtime) {
 
 async function hasWorkingTerminal(runtime: Runtime) {
   const { terminal, shows } = openTerminal(runtime);
+  // More than is kept for a runner, which must not cost what is typed after it.
+  terminal.write("x".repeat(5_000_000));
   terminal.write("test -t 0 && echo size=$(stty size) in $PWD\r");
   await shows(`size=30 90 in ${runtime.ground.workspace}`);
   terminal.resize({ columns: 50, rows: 10 });

@@ -1,9 +1,19 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { expect, test } from "vitest";
+import { gate as createGate } from "../../../e2e/model/script.ts";
 import { isRunning } from "../../../runner/node/testing/running.ts";
 import { MemoryStore } from "../../host/testing/memory-store.ts";
-import { read, type RigOptions, run, startRig, until, write } from "../../host/testing/rig.ts";
+import {
+  byPrompt,
+  delegate,
+  read,
+  type RigOptions,
+  run,
+  startRig,
+  until,
+  write,
+} from "../../host/testing/rig.ts";
 import { unwrap } from "../../protocol/failure.ts";
 import { runtimeIdOf } from "../../protocol/runner-runtime.ts";
 import { createTabLink, startMachine } from "./testing/paired.ts";
@@ -73,6 +83,39 @@ test("Stop does not wait for a runner that is away, and nothing runs once it is 
   fs.writeFileSync(path("go"), "");
   await rig.ask("Again");
   expect(rig.summary().lastOutcome).toBe("completed");
+});
+
+test("after a subagent, Stop still ends a write that waits for the runner", async () => {
+  const { rig, place, cutOff } = await setUp();
+  rig.model.enqueue({ calls: [delegate("Look")] }, "Seen.", "Done.", { calls: [write("a", "1")] });
+  await rig.ask("Go", place);
+  await rig.command("session.send", { text: "Again" });
+  const { tool_call_id: toolCallId } = await rig.question();
+  await cutOff();
+  await rig.command("session.approve", { toolCallId, decision: "allow" });
+  await until(() => rig.payloads("approval_decision").length === 2);
+  await rig.command("session.stop");
+  expect(rig.summary().lastOutcome).toBe("aborted");
+});
+
+test("a subagent's end leaves the commands of its family running", async () => {
+  const { rig, runner, freely, held, path } = await setUp();
+  const gate = createGate();
+  const script = byPrompt({
+    Go: [{ calls: [delegate("Wait"), delegate("Look")] }, "Done."],
+    Wait: [{ calls: [run(HELD)] }, "Waited."],
+    Look: [{ text: "Seen.", gate }],
+  });
+  rig.model.enqueue(...Array(5).fill(script));
+  await rig.start("Go", freely);
+  await held();
+  gate.release();
+  await until(() => rig.payloads("subagent_end").length === 1);
+  // A round trip, behind whatever that end has asked of the runner.
+  await rig.engine.query("runner.devices", { runner: runner.id });
+  fs.writeFileSync(path("go"), "");
+  await rig.idle();
+  expect(JSON.stringify(rig.model.requests)).toContain("before\\nafter");
 });
 
 test("a reloaded tab attaches to the running command, and gets all of its output", async () => {
