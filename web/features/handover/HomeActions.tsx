@@ -1,17 +1,15 @@
 import GitBranch from "lucide-solid/icons/git-branch";
 import KeyRound from "lucide-solid/icons/key-round";
 import { createSignal, type JSX, lazy, onCleanup, Show, Suspense } from "solid-js";
-import { isSameModel } from "../../../worker/protocol/model.ts";
-import { runnerIdOf } from "../../../worker/protocol/runner-runtime.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { Draft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
-import { FormDialog } from "../../ui/FormDialog.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { useDevices } from "../devices/runners.ts";
 import { type Home, isOutOfReach, useHome } from "../elsewhere/home.ts";
+import { TakeBackDialog } from "./TakeBackDialog.tsx";
 import { equipRunner } from "./open.ts";
 
 const ForkDialog = lazy(() => import("../elsewhere/ForkDialog.tsx"));
@@ -50,25 +48,10 @@ export function HomeActions(props: HomeActionsProps): JSX.Element {
 
 function TakeBack(props: { session: SessionSummary; home: Home }): JSX.Element {
   const say = t.handover.takeBack;
-  const { client, models } = useEngine();
   const devices = useDevices();
   const [isAsking, setAsking] = createSignal(false);
   const isRunner = (): boolean => "kind" in props.home && props.home.kind === "runner";
   const label = (): string => (isRunner() ? say.fromRunner : say.fromBrowser);
-
-  function notes(): string {
-    const { task, jobs, settings, runtime } = props.session;
-    const model = models.list()?.find((one) => isSameModel(one, settings.model));
-    const lacksKey = model && !model.maskedKey && !model.runner;
-    return [
-      task && t.handover.notes.step,
-      runnerIdOf(runtime) === undefined && t.handover.notes.leftOut,
-      jobs && t.handover.notes.jobs,
-      lacksKey && t.elsewhere.fork.noKey(model.name),
-    ]
-      .filter(Boolean)
-      .join(" ");
-  }
 
   async function equip(): Promise<void> {
     const { projectId, agentId, settings, home } = props.session;
@@ -90,17 +73,12 @@ function TakeBack(props: { session: SessionSummary; home: Home }): JSX.Element {
         {label()}
       </Button>
       <Show when={isAsking()}>
-        <FormDialog
-          title={say.title(props.home.name)}
+        <TakeBackDialog
+          session={props.session}
+          from={props.home.name}
           submitLabel={label()}
-          submit={() => client.submit("handover.takeBack", { sessionId: props.session.id })}
           onClose={() => setAsking(false)}
-        >
-          <div>{say.text}</div>
-          <Show when={notes()}>
-            <div>{notes()}</div>
-          </Show>
-        </FormDialog>
+        />
       </Show>
     </>
   );

@@ -21,7 +21,8 @@ import { toastFailure, valueOrToast } from "../../ui/toast.ts";
 import { continueOnRunner } from "../handover/open.ts";
 import { DeviceNotes } from "./DeviceNotes.tsx";
 import { Facts } from "./Facts.tsx";
-import { moveHere, moveToRunner, moveWithFiles } from "./moving.ts";
+import { createMoveHere } from "./MoveHere.tsx";
+import { moveToRunner, moveWithFiles } from "./moving.ts";
 import styles from "./Schedules.module.css";
 import { completed, formatTime } from "./wording.ts";
 
@@ -47,6 +48,7 @@ export function ScheduleCard(props: CardProps): JSX.Element {
   const { client, sessions } = useEngine();
   const navigate = useNavigate();
   const [isBinding, setBinding] = createSignal(false);
+  const here = createMoveHere(props);
 
   const elsewhere = (): ScheduleDevice | undefined =>
     props.schedule.device?.isSelf === false ? props.schedule.device : undefined;
@@ -77,12 +79,11 @@ export function ScheduleCard(props: CardProps): JSX.Element {
     const { session_id } = schedule.fields;
     if (schedule.device?.canMove === false || (session_id && !sessions.get(session_id))) return [];
     const { runHere, toRunner } = text.device;
-    const here = { label: runHere, icon: Laptop, onSelect: () => void moveHere(client, schedule) };
+    const back = { label: runHere, icon: Laptop, onSelect: here.request };
     const away = { label: toRunner, icon: Server, onSelect: leave };
-    return [
-      ...(elsewhere() && !session_id ? [here] : []),
-      ...(schedule.device?.kind === "runner" ? [] : [away]),
-    ];
+    // Once its conversation is here, it follows by itself.
+    const canCome = elsewhere() && (!session_id || sessions.get(session_id)?.elsewhere);
+    return [...(canCome ? [back] : []), ...(schedule.device?.kind === "runner" ? [] : [away])];
   }
 
   function actions(): MenuItem[] {
@@ -129,8 +130,9 @@ export function ScheduleCard(props: CardProps): JSX.Element {
         )}
       </Show>
       <Show when={elsewhere()}>
-        {(device) => <DeviceNotes schedule={props.schedule} device={device()} />}
+        {(device) => <DeviceNotes schedule={props.schedule} device={device()} here={here} />}
       </Show>
+      <here.Dialogs />
       <Show when={props.schedule.status === "unapproved" && !elsewhere()}>
         <Callout
           tone="warning"

@@ -56,6 +56,9 @@ export const schedules = {
       `It moves to ${to} as soon as ${from} is online. Until then it runs there.`,
     gone: (device: string): string =>
       `${device} no longer syncs, so this schedule is not run here.`,
+    withoutFilesTitle: "Move it without its files?",
+    withoutFiles: (device: string): string =>
+      `Its workspace stays on ${device}. From now on, each run starts in an empty one.`,
     takeOver: "Take over",
     takeOverTitle: (device: string): string => `Take over without asking ${device}?`,
     takeOverText: (device: string): string =>

@@ -52,6 +52,8 @@ export const schedules: Catalogue["schedules"] = {
     unapproved: (device) => `当前内容尚未在 ${device} 上获得批准，因此不会运行。`,
     moving: (from, to) => `${from} 上线后即会移至 ${to}。在此之前仍在原设备上运行。`,
     gone: (device) => `${device} 已不再同步，此定时任务不会在这里运行。`,
+    withoutFilesTitle: "不带文件转移？",
+    withoutFiles: (device) => `其工作区会留在 ${device} 上。今后每次运行都从空的工作区开始。`,
     takeOver: "接管",
     takeOverTitle: (device) => `不经 ${device} 确认，直接接管？`,
     takeOverText: (device) =>
