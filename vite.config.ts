@@ -19,7 +19,7 @@ const site: UserConfig = {
   // Relative links let one build run at a host's root or under any sub-path.
   base: "./",
   plugins: [solid(), sandbox(), mathsFonts(), staticPage(), installable(), precompress()],
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions: { checks: { bundlerTimings: false } } },
   server: { host: "127.0.0.1" },
   // The scan does not follow workers, and a package found late reloads the page mid-task.
   optimizeDeps: { entries: ["index.html", "../worker/main.ts"] },

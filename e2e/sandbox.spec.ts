@@ -22,6 +22,9 @@ function harnessConfig(): InlineConfig {
   return { configFile: false, logLevel: "error", root, cacheDir, base: "./", plugins };
 }
 
+// In one worker, so that it is built once.
+test.describe.configure({ mode: "default" });
+
 // The harness runs as the app does: built, under a sub-path, with the app's policy and headers.
 test.beforeAll(async () => {
   siteDir = await mkdtemp(join(tmpdir(), "floe-sandbox-"));
