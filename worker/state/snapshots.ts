@@ -20,6 +20,7 @@ import {
 } from "./agent.ts";
 import { inTurn } from "./in-turn.ts";
 import { agentDirectory, type AgentRef } from "./layout.ts";
+import { listOptionalFolder } from "./optional-folder.ts";
 import { readOptionalText } from "./optional-text.ts";
 import { decodeText, encodeText } from "./text.ts";
 import { parseYamlFile } from "./yaml-file.ts";
@@ -42,7 +43,7 @@ function approvalsOf(agent: AgentRef, name: string): string {
 
 /** The newest first. */
 export async function listSnapshots(files: Files, agent: AgentRef): Promise<Snapshot[]> {
-  const found = (await files.stat(folderOf(agent))) ? await files.list(folderOf(agent)) : [];
+  const found = await listOptionalFolder(files, folderOf(agent));
   return found
     .filter(({ name, kind }) => kind === "file" && name.endsWith(EXTENSION))
     .map(({ name, size, modifiedAt }) => ({

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Files } from "../ports.ts";
 import { digestOf } from "../protocol/digest.ts";
 import { projectDirectory } from "./layout.ts";
+import { listOptionalFolder } from "./optional-folder.ts";
 import { readOptionalText } from "./optional-text.ts";
 import { encodeText } from "./text.ts";
 
@@ -89,7 +90,7 @@ export class Trust {
 
   async #shifts(): Promise<{ name: string; modifiedAt: number }[]> {
     const folder = `${this.#folder}/shifts`;
-    return (await this.place.files.stat(folder)) ? this.place.files.list(folder) : [];
+    return listOptionalFolder(this.place.files, folder);
   }
 
   /** A record that cannot be read trusts nothing. */

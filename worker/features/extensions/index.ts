@@ -1,9 +1,8 @@
 import type { Feature, FeatureHost } from "../../feature.ts";
 import { FloeError } from "../../protocol/failure.ts";
-import { agentIds, chosenAgent, readAgentConfig } from "../../state/agent.ts";
+import { chosenAgent, readAgentConfig } from "../../state/agent.ts";
 import { standingNotices } from "../../state/notices.ts";
-import type { Runnable } from "../../state/trust.ts";
-import { trustIn, watchTrust } from "../../state/trust-watch.ts";
+import { trustIn, watchAgents } from "../../state/trust-watch.ts";
 import {
   type Extension,
   listCommands,
@@ -26,20 +25,13 @@ export function extensions(host: FeatureHost): Feature {
   const { files } = host;
   const tell = standingNotices("tools");
 
-  async function inProject(): Promise<Runnable[]> {
-    const { projectId } = host.agent;
-    const items: Runnable[] = [];
-    for (const agentId of await agentIds(files, projectId)) {
-      for (const folder of ["tools", "commands"] as const) {
-        const found = await readFolder(files, { projectId, agentId }, folder);
-        items.push(...found.map((file) => runnableOf({ projectId, agentId }, file)));
-      }
-    }
-    return items;
-  }
-
   return {
-    ...watchTrust(host, TRUST_KIND, inProject).hooks,
+    ...watchAgents(host, TRUST_KIND, async (agent) =>
+      [
+        ...(await readFolder(files, agent, "tools")),
+        ...(await readFolder(files, agent, "commands")),
+      ].map((file) => runnableOf(agent, file)),
+    ),
 
     runnables: {
       kind: TRUST_KIND,

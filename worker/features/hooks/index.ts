@@ -1,10 +1,9 @@
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import type { Judgement } from "../../loop/task.ts";
 import type { Hook } from "../../protocol/client/hooks.ts";
-import { agentIds, CONFIG_FILE } from "../../state/agent.ts";
+import { CONFIG_FILE } from "../../state/agent.ts";
 import { notify, standingNotices } from "../../state/notices.ts";
-import type { Runnable } from "../../state/trust.ts";
-import { trustIn, watchTrust } from "../../state/trust-watch.ts";
+import { trustIn, watchAgents } from "../../state/trust-watch.ts";
 import { type Answer, answerOf, faultOf, labelOf } from "./answer.ts";
 import { hooksInYaml } from "./config.ts";
 import { hookInput } from "./input.ts";
@@ -27,15 +26,6 @@ const ASK: Judgement = { insist: true, allowed: false, offer: undefined };
 export function hooks(host: FeatureHost): Feature {
   const tasks = new WeakMap<LiveSession, Guarded>();
   const tell = standingNotices("hooks");
-
-  async function everyHook(): Promise<Runnable[]> {
-    const { projectId } = host.agent;
-    const lists = (await agentIds(host.files, projectId)).map(async (agentId) => {
-      const { found } = await readHooks(host, { projectId, agentId });
-      return found.map(({ hook }) => runnableOf({ projectId, agentId }, hook));
-    });
-    return (await Promise.all(lists)).flat();
-  }
 
   async function runAll(
     session: LiveSession,
@@ -69,7 +59,9 @@ export function hooks(host: FeatureHost): Feature {
   }
 
   return {
-    ...watchTrust(host, TRUST_KIND, everyHook).hooks,
+    ...watchAgents(host, TRUST_KIND, async (agent) =>
+      (await readHooks(host, agent)).found.map(({ hook }) => runnableOf(agent, hook)),
+    ),
     ...hookSettings(host),
 
     runnables: {

@@ -1,10 +1,8 @@
 import { systemClock } from "../../clock.ts";
 import type { Feature, FeatureHost, LiveSession } from "../../feature.ts";
 import type { McpStatus } from "../../protocol/client/mcp.ts";
-import { agentIds } from "../../state/agent.ts";
 import { standingNotices } from "../../state/notices.ts";
-import type { Runnable } from "../../state/trust.ts";
-import { watchTrust } from "../../state/trust-watch.ts";
+import { watchAgents } from "../../state/trust-watch.ts";
 import {
   entriesInFile,
   examine,
@@ -34,17 +32,10 @@ export function mcp(host: FeatureHost): Feature {
     return Object.fromEntries(all.flatMap((secrets) => Object.entries(secrets)));
   }
 
-  async function everyServer(): Promise<Runnable[]> {
-    const { projectId } = host.agent;
-    const lists = (await agentIds(host.files, projectId)).map(async (agentId) => {
-      const { entries } = await readEntries(host, { projectId, agentId });
-      return entries.map((entry) => runnableOf({ projectId, agentId }, entry));
-    });
-    return (await Promise.all(lists)).flat();
-  }
-
   return {
-    ...watchTrust(host, TRUST_KIND, everyServer).hooks,
+    ...watchAgents(host, TRUST_KIND, async (agent) =>
+      (await readEntries(host, agent)).entries.map((entry) => runnableOf(agent, entry)),
+    ),
     ...mcpSettings(host, pool),
 
     runnables: {

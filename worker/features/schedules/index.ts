@@ -21,7 +21,7 @@ type Overview = SchedulesTopic["event"];
 /** Prompts that run at set times. An engine that never calls `onStart` fires none. */
 export function schedules(host: FeatureHost): Feature {
   const { files, agent, clock } = host;
-  const { hooks } = watchTrust(host, KIND, () => partsOf().folder.runnables());
+  const hooks = watchTrust(host, KIND, () => partsOf().folder.runnables());
   const patience = unattended(host);
   const listeners = new Map<(event: Overview) => void, string>();
   const inOrder = oneAtATime();
