@@ -79,7 +79,7 @@ function Device(props: {
   function details(): string {
     const { rights, isConnected, lastSeenAt } = props.device;
     const when = formatMoment(lastSeenAt);
-    return `${formatList(rights)} · ${isConnected ? say.connected : say.lastSeen(when)}`;
+    return `${formatList(rights.map((right) => t.devices.rights[right]))} · ${isConnected ? say.connected : say.lastSeen(when)}`;
   }
 
   const items = (): MenuItem[] => [
