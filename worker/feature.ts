@@ -59,6 +59,8 @@ export interface LiveSession {
   record(...entries: Entry[]): Promise<void>;
   /** Fails with `busy` while a task is open, and also for a copy or a deleted session. */
   requireIdle(): void;
+  /** Comes before any command. A session that was once confined fails with `confined` if it is not now. */
+  keepConfinement(): void;
   /** Starts a task, once for each `commandId`. Fails with `busy` while one is open. */
   begin(commandId: string, entries: Entry[]): Promise<void>;
   /** Ends as interrupted a task that the last engine left open, so that another can begin. */

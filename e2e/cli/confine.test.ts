@@ -27,6 +27,26 @@ test.skipIf(!canConfine)("--confine keeps a run and a chat inside the workspace"
   expect(JSON.stringify(model.requests)).not.toContain("narwhal");
 });
 
+test.skipIf(!canConfine)(
+  "a confined session stays so without the flag, or is refused",
+  async () => {
+    const { home, model, put, floe, succeed, lastMessages } = await setUpMachine();
+    put(`${home}/diary.md`, "narwhal");
+    const peek = running(`cat ${home}/diary.md`);
+    model.enqueue("Done.", peek, "Done.", peek, "Done.");
+    await succeed(["chat", "--confine", "--approve", "allow-all", "-s", "Boxed"], {
+      input: "Go\n",
+    });
+
+    await succeed(["run", "--resume", "-m", "Look"]);
+    expect(lastMessages().at(-1)).toContain("No such file");
+    await succeed(["chat", "-s", "Boxed"], { input: "Look\n" });
+    expect(lastMessages().at(-1)).toContain("No such file");
+    const { code, stdout, stderr } = await floe(["chat"], { input: "/resume Boxed\n" });
+    expect([code, stdout + stderr]).toEqual([3, expect.stringContaining("ran under --confine")]);
+  },
+);
+
 test.skipIf(!canConfine)("--confine is refused in a folder that holds the data root", async () => {
   const { home, floe } = await setUpMachine();
   expect(await floe(["run", "--confine", "--workspace", home, "-m", "Go"])).toMatchObject({

@@ -21,6 +21,7 @@ const BY_CODE: Partial<Record<string, number>> = {
   bad_config: EXIT.setup,
   bad_key: EXIT.setup,
   bad_url: EXIT.setup,
+  confined: EXIT.setup,
   key_missing: EXIT.setup,
   model_missing: EXIT.setup,
   busy: EXIT.busy,

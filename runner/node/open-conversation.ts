@@ -25,7 +25,7 @@ export interface Choices extends ModelName {
   workspace?: string;
   approvalMode?: ApprovalMode;
   thinkingLevel?: ThinkingLevel;
-  /** For as long as this process has the session. A holder's engine cannot. */
+  /** The session stays confined from then on. A holder's engine cannot. */
   confine?: boolean;
 }
 
@@ -70,7 +70,8 @@ export async function resumeConversation(
     const { summary, tornLines } = trace;
     const place = { root, projectId: summary.projectId, agentId: summary.agentId };
     const workspace = await workspaceOf(root, summary, choices);
-    const { confine } = choices;
+    // A program's own runtime must say for itself that it confines.
+    const confine = choices.confine || (!parts.runtime && summary.settings.confined);
     const engine = await startLocalEngine(place, { ...parts, workspace, confine }, store);
     const conversation = new Conversation(engine, summary);
     const settings = await settingsOf(engine.client, choices);

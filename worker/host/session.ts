@@ -5,6 +5,7 @@ import { type Ending, runTask } from "../loop/loop.ts";
 import { closeTask, repairAfterCrash } from "../loop/recovery.ts";
 import type { Verdict } from "../loop/task.ts";
 import type { Runtime } from "../ports.ts";
+import { needsConfinement } from "../protocol/confinement.ts";
 import { attempt, type Failure, FloeError, toFailure } from "../protocol/failure.ts";
 import { type HomeChanged, type HomeSettled, isHomedAt, type Labels } from "../protocol/home.ts";
 import type { SessionSummary } from "../protocol/summary.ts";
@@ -120,6 +121,7 @@ export class Session implements LiveSession {
     const { journal } = this;
     if (journal.summary.lastCommandId === commandId) return;
     this.requireIdle();
+    this.keepConfinement();
     const begun = this.record({ type: "task_begin", command_id: commandId }, ...entries);
     this.#run((context, controls) => begun.then(() => this.#work(context, controls)));
     await begun;
@@ -130,6 +132,15 @@ export class Session implements LiveSession {
     this.journal.requireWriter();
     if (!this.journal.summary.task) return;
     throw new FloeError("busy", "The agent is still working. Stop it, or wait for it to finish.");
+  }
+
+  keepConfinement(): void {
+    const { id, settings } = this.journal.summary;
+    const { isConfined } = this.runtime;
+    if (settings.confined && !isConfined) throw needsConfinement(id);
+    if (isConfined && !settings.confined) {
+      this.journal.append({ type: "session_update", confined: true });
+    }
   }
 
   /** Whether the last engine left a task open that this one has not dealt with. */
@@ -271,6 +282,8 @@ export class Session implements LiveSession {
 
   async #work(context: Context, controls: Controls): Promise<Ending> {
     const { journal, services } = this;
+    // A task that was left open comes here without `begin`.
+    this.keepConfinement();
     for (const feature of services.features) feature.onTaskStart?.(this, controls.signal);
     await takeOver(services, this);
     this.#vault = await readVault(services.files, journal.summary);

@@ -168,6 +168,8 @@ export interface SessionSettings {
    * is chosen again, neither the mode nor a saved rule lets through more than reading.
    */
   restrained_for?: string;
+  /** It has worked in a runtime that `isConfined`, and so works in no other. */
+  confined?: true;
 }
 
 export interface SessionUpdate extends Partial<SessionSettings> {

@@ -1,4 +1,5 @@
 import type { AppEvent, Client } from "../../../worker/protocol/client/index.ts";
+import { needsConfinement } from "../../../worker/protocol/confinement.ts";
 import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { withPins } from "../../../worker/protocol/pins.ts";
 import type { CommandContext, RunSettings } from "../../../worker/protocol/slash/command.ts";
@@ -94,6 +95,7 @@ export class Chat implements CommandContext {
   /** Shows the conversation from record `from` on, by default its title and last page, and follows it. */
   async enter(summary: SessionSummary, from?: number): Promise<void> {
     const { id: sessionId, projectId, agentId } = summary;
+    if (summary.settings.confined && !this.engine.confine) throw needsConfinement(sessionId);
     const workspace = await workspaceOf(this.place.root, summary, {});
     await this.attend(sessionId);
     const start = from ?? unwrap(await this.client.query("session.page", { sessionId })).start;

@@ -2,15 +2,17 @@ import { homedir } from "node:os";
 import { type Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
+import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { housekeepingPath } from "../../node/data-root.ts";
 import { endWork } from "../../node/end-work.ts";
-import { placeOf } from "../../node/engine.ts";
+import { type Place, placeOf } from "../../node/engine.ts";
 import {
   existingFolder,
   noModelIn,
   settingsOf,
   workspaceOf,
 } from "../../node/open-conversation.ts";
+import { readCatalogue } from "../../node/traces/catalogue.ts";
 import { oneLine } from "../printable.ts";
 import { readGoal } from "../run/goal.ts";
 import { findSettled, type SessionFlags, withSessionOptions } from "../run/open.ts";
@@ -18,7 +20,7 @@ import { abortOnSignals } from "../signals.ts";
 import { paint } from "../text.ts";
 import { wordsFor } from "../words/index.ts";
 import { Chat } from "./chat.ts";
-import { conversationsOf, isNamed } from "./commands/sessions.ts";
+import { conversationsAmong, isNamed } from "./commands/sessions.ts";
 import { complete } from "./complete.ts";
 import { converse } from "./converse.ts";
 import { ChatEngine } from "./engine.ts";
@@ -50,7 +52,8 @@ async function run(operands: string[], flags: Flags): Promise<void> {
   const first = firstInput(operands, flags);
   const workspace = await existingFolder(flags.workspace ?? ".");
   const history = await History.load(housekeepingPath(place.root, "chat-history.v1.jsonl"));
-  const engine = new ChatEngine(place, flags.confine);
+  const found = await findWanted(place, workspace, flags);
+  const engine = new ChatEngine(place, flags.confine || found?.settings.confined);
   await engine.open();
 
   const hasScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
@@ -72,7 +75,7 @@ async function run(operands: string[], flags: Flags): Promise<void> {
   engine.onMoved = (failure) => void rejoin(chat, failure?.message);
 
   try {
-    await begin(chat, flags);
+    await begin(chat, flags, found);
     await converse(chat, first);
     await takeLeave(chat);
   } finally {
@@ -109,13 +112,23 @@ function ownerOf(current: () => Chat): Owner {
   };
 }
 
-async function begin(chat: Chat, flags: Flags): Promise<void> {
+/** The session to go on with. It decides whether the engine confines, so none is open yet. */
+async function findWanted(
+  { root, projectId }: Place,
+  workspace: string,
+  flags: Flags,
+): Promise<SessionSummary | undefined> {
+  const { resume, session: title } = flags;
+  if (resume) return findSettled(root, flags, resume);
+  if (!title) return undefined;
+  const { sessions } = await readCatalogue(root);
+  return conversationsAmong(sessions, projectId, workspace).find((one) => isNamed(one, title));
+}
+
+async function begin(chat: Chat, flags: Flags, found?: SessionSummary): Promise<void> {
   const { client, terminal, place } = chat;
   const words = chat.words.chat;
   const { session: title } = flags;
-  const found = flags.resume
-    ? await findSettled(place.root, flags, flags.resume)
-    : title && (await conversationsOf(chat)).find((one) => isNamed(one, title));
   const folder = found ? await workspaceOf(place.root, found, flags) : chat.workspace;
   if (terminal.isInteractive) {
     const shown = oneLine(
@@ -174,6 +187,6 @@ async function takeLeave(chat: Chat): Promise<void> {
   if (!terminal.isInteractive) return;
   const words = chat.words.chat;
   const goesOn = engine.isAttached && summary.task ? `${words.goesOn}\n` : "";
-  const command = `floe chat --resume ${sessionId.slice(-8)}${engine.confine ? " --confine" : ""}`;
+  const command = `floe chat --resume ${sessionId.slice(-8)}`;
   chat.say(goesOn + words.comeBack(command), "dim");
 }

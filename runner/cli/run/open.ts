@@ -71,12 +71,13 @@ export async function openSession(flags: SessionFlags, words: Words["run"]): Pro
     return withHolder(place, flags, (holder) => createConversation(place, fresh, {}, holder));
   }
   const { root } = place;
-  const { id, lastCommandId, projectId, agentId } = await findSettled(root, flags, flags.resume);
+  const found = await findSettled(root, flags, flags.resume);
+  const { id, lastCommandId, projectId, agentId } = found;
   // A session in which Floe has run no task, such as PenguinHarness's, has no mode to keep.
   if (lastCommandId === undefined) choices.approvalMode ??= "allow-all";
   const { conversation, tornLines } = await withHolder(
     { root, projectId, agentId },
-    flags,
+    { confine: flags.confine || found.settings.confined },
     (holder) =>
       holder ? resumeInHolder(holder, root, id, choices) : resumeConversation(root, id, choices),
   );

@@ -63,6 +63,7 @@ export function userCommands({ sessions, clock }: FeatureHost): Feature {
         running.set(session, stop);
         try {
           await requireNew(session, commandId);
+          session.keepConfinement();
           await session.record({ type: "user_command_begin", command_id: commandId });
           const result = await run(session, line, AbortSignal.any([stop.signal, session.closing]));
           untold.set(session, [...take(session), result]);

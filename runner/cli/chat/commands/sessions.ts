@@ -11,14 +11,23 @@ import { type ChatCommand, showRows, withUsage } from "./command.ts";
 const LEAST_ID_LENGTH = 4;
 const LISTED_SESSIONS = 30;
 
-/** This folder's come first, and then the latest. An engine knows none that another one has open. */
+/** An engine knows none that another one has open. */
 export async function conversationsOf(chat: Chat): Promise<SessionSummary[]> {
   const known = unwrap(await chat.client.query("session.list", {}));
   const { sessions: stored } = await readCatalogue(chat.place.root);
   const all = new Map([...stored, ...known].map((one) => [one.id, one]));
-  const isHere = ({ workspace }: SessionSummary): number => Number(workspace === chat.workspace);
-  return [...all.values()]
-    .filter((one) => isConversation(one) && one.projectId === chat.place.projectId)
+  return conversationsAmong([...all.values()], chat.place.projectId, chat.workspace);
+}
+
+/** This folder's come first, and then the latest. */
+export function conversationsAmong(
+  sessions: SessionSummary[],
+  projectId: string,
+  folder: string,
+): SessionSummary[] {
+  const isHere = ({ workspace }: SessionSummary): number => Number(workspace === folder);
+  return sessions
+    .filter((one) => isConversation(one) && one.projectId === projectId)
     .sort((a, b) => isHere(b) - isHere(a) || b.activeAt - a.activeAt);
 }
 
