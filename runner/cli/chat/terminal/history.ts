@@ -3,6 +3,8 @@ import { attempt } from "../../../../worker/protocol/failure.ts";
 
 const MAX_ENTRIES = 1000;
 const MAX_ENTRY_LENGTH = 20_000;
+/** It is quicker to type than to find, and would stand between `/undo` and the message undone. */
+const BARE_COMMAND = /^\/[\w:-]+$/;
 
 /** What was typed, a JSON string to a line. Several chats append to one file. */
 export class History {
@@ -49,7 +51,8 @@ export class History {
 
   /** The entry before or after. Past the last one, the draft comes back. */
   step(by: 1 | -1, current: string): string {
-    const to = this.#at + by;
+    let to = this.#at + by;
+    while (BARE_COMMAND.test(this.entries[to] ?? "")) to += by;
     if (to < 0 || to > this.entries.length) return current;
     if (this.#at === this.entries.length) this.#draft = current;
     this.#at = to;
