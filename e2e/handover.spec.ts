@@ -67,7 +67,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await phone.button("Allow").click();
     await expect(phone.transcript).toContainText("The list is sorted.");
     await expect(phone.transcript).not.toContainText("interruption");
-    await runner.prints(/has ended its task: completed/);
+    await runner.prints(/has ended its task: done/);
     await expectFile(phone.page, "sorted.txt", "pears");
   });
 

@@ -6,11 +6,12 @@ import { DAY_MS, DEFAULT_LIMITS, type Limits, MIB } from "../../relay/server/lim
 import { startRelay } from "../../relay/server/listen.ts";
 import type { RelayOptions } from "../../relay/server/relay.ts";
 import { FloeError, toFailure } from "../../worker/protocol/failure.ts";
-import { absolutePath } from "../node/data-root.ts";
+import { absolutePath, dataRoot } from "../node/data-root.ts";
 import { onDisk } from "../node/disk-error.ts";
 import { defaultMailboxFolder, embeddedMailbox, reportToOperator } from "../serve/mailbox.ts";
 import { listenFailure } from "../serve/port.ts";
 import { portFrom, stopRequested, webAddress, withListenOptions } from "./serving.ts";
+import { wordsFor } from "./words/index.ts";
 
 /** JetStream's own limit. */
 const MAX_REPLICAS = 5;
@@ -60,11 +61,12 @@ async function serve(flags: Flags): Promise<void> {
   }
   const options = { host, port, trustProxy, allows, pass, limits: limitsFrom(flags) };
   const backing = await backingFrom(flags);
+  const { relay: words } = await wordsFor(dataRoot());
   const stopped = stopRequested();
   const relay = await startRelay({ ...options, ...backing }).catch((cause: unknown) => {
     throw listenFailure(cause, host, port);
   });
-  console.log(`The relay is running at ${relay.url} (Ctrl+C stops it)`);
+  console.log(words.running(relay.url));
   await stopped;
   await relay.close();
 }

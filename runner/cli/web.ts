@@ -1,9 +1,11 @@
 import type { Command } from "commander";
 import { FloeError } from "../../worker/protocol/failure.ts";
+import { dataRoot } from "../node/data-root.ts";
 import { defaultMailboxFolder } from "../serve/mailbox.ts";
 import { DEFAULT_PORT } from "../serve/port.ts";
 import { startServer } from "../serve/server.ts";
 import { portFrom, stopRequested, webAddress } from "./serving.ts";
+import { wordsFor } from "./words/index.ts";
 
 export function define(command: Command): void {
   command
@@ -15,14 +17,15 @@ export function define(command: Command): void {
         const problem = "--public-url must start with https:// and have no path.";
         throw new FloeError("bad_input", `${problem} The app cannot run on plain HTTP.`);
       }
+      const { web: words } = await wordsFor(dataRoot());
       const stopped = stopRequested();
       const server = await startServer({
         port: portFrom(flags.port),
         publicUrl,
         mailboxFolder: defaultMailboxFolder(),
       });
-      console.log(`Floe is running at ${server.url}/ (Ctrl+C stops it)`);
-      if (publicUrl) console.log(`Other devices reach it at ${publicUrl}/`);
+      console.log(words.running(server.url));
+      if (publicUrl) console.log(words.reached(publicUrl));
       await stopped;
       await server.close();
     });

@@ -1,13 +1,9 @@
-import type { Failure, Result } from "../../worker/protocol/failure.ts";
-import { t, type Catalogue } from "../strings/index.ts";
+import { type Failure, type Result, reword } from "../../worker/protocol/failure.ts";
+import { t } from "../strings/index.ts";
 
 /** A failure of the engine's, worded in the page's language if its code is known there. */
-export function explain<Known extends Failure>(
-  failure: Known,
-  { instead, before }: Catalogue["failures"] = t.failures,
-): Known {
-  const { code, message } = failure;
-  return { ...failure, message: instead[code] ?? (before[code] ?? "") + message };
+export function explain<Known extends Failure>(failure: Known, words = t.failures): Known {
+  return { ...failure, message: reword(failure, words) };
 }
 
 export async function explained<Value>(answer: Promise<Result<Value>>): Promise<Result<Value>> {

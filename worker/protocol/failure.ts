@@ -35,3 +35,15 @@ export function unwrap<Value>(result: Result<Value>): Value {
   if (result.ok) return result.value;
   throw new FloeError(result.error.code, result.error.message);
 }
+
+/** Failures in another language than English, by their codes. */
+export interface FailureWords {
+  /** For a code with one meaning: said instead of the engine's message. */
+  instead: Partial<Record<string, string>>;
+  /** For a code whose message has details: said before it. */
+  before: Partial<Record<string, string>>;
+}
+
+export function reword({ code, message }: Failure, { instead, before }: FailureWords): string {
+  return instead[code] ?? (before[code] ?? "") + message;
+}

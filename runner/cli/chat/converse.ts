@@ -2,6 +2,7 @@ import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts"
 import { findCommand, runCommand } from "../../../worker/protocol/slash/command.ts";
 import { parseInput } from "../../../worker/protocol/slash/input.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
+import { explain } from "../words/translate.ts";
 import type { Chat } from "./chat.ts";
 import { availableCommands } from "./commands/list.ts";
 
@@ -16,7 +17,7 @@ export async function converse(chat: Chat, first?: string): Promise<void> {
     const before = chat.summary?.length;
     const taken = await attempt(() => take(chat, typed));
     if (!taken.ok) {
-      chat.say(taken.error.message, "red");
+      chat.say(explain(taken.error, chat.words), "red");
       if (parseInput(typed).kind === "message") terminal.offer(typed);
     }
     if (terminal.isInteractive) continue;

@@ -4,6 +4,7 @@ import { keyVariablesOf } from "../../../worker/protocol/key-variables.ts";
 import type { ModelRef } from "../../../worker/protocol/model.ts";
 import { fullName } from "../../node/find-model.ts";
 import { createVariables } from "../../node/variables.ts";
+import { explain } from "../words/translate.ts";
 import type { Chat } from "./chat.ts";
 import type { Question } from "./terminal/terminal.ts";
 
@@ -34,7 +35,7 @@ export async function setUpModel(chat: Chat): Promise<ModelRef | undefined> {
     });
     if (tried.ok) return tried.value;
     if (tried.error.code === "cancelled") return undefined;
-    chat.say(tried.error.message, "red");
+    chat.say(explain(tried.error, chat.words), "red");
   }
 }
 
@@ -47,7 +48,7 @@ async function connect(chat: Chat, place: Connection, preset?: Preset): Promise<
     await errand.run(words.listing, client.query("model.discover", connection)),
   );
   if (served.ok && served.suggestedUrl) connection.base_url = served.suggestedUrl;
-  if (!served.ok) chat.say(served.error.message, "yellow");
+  if (!served.ok) chat.say(explain(served.error, chat.words), "yellow");
   const known = served.ok ? served.value : unwrap(await client.query("model.catalogue", place));
   const isSuggested = ({ id }: { id: string }): number => Number(id === preset?.suggestedModel);
   const choices = known
@@ -61,7 +62,7 @@ async function connect(chat: Chat, place: Connection, preset?: Preset): Promise<
     await errand.run(words.checking(model_id), client.query("model.test", draft)),
   );
   if (!probe.ok) {
-    chat.say(probe.error.message, "red");
+    chat.say(explain(probe.error, chat.words), "red");
     const answer = await required(chat, { label: words.saveAnyway });
     if (!/^y/i.test(answer)) throw new FloeError("bad_config", words.notSaved);
   }

@@ -18,7 +18,7 @@ export function define(command: Command): void {
   defineTools(command.command("tools").description("list and approve custom tools and commands"));
   defineEdit(command.command("edit").description("open a file in your editor, and check it"));
   withRootOption(command.command("lang"))
-    .description("show or set the language of progress and listings")
+    .description("show or set the command line's language")
     .addArgument(new Argument("[language]").choices(Object.keys(LANGUAGES)))
     .action(language);
 }

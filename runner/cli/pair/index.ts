@@ -7,9 +7,11 @@ import { type Runner, type RunnerOptions, startRunner } from "../../pair/runner.
 import { withRootOption } from "../options.ts";
 import { oneLine } from "../printable.ts";
 import { stopRequested } from "../serving.ts";
+import { type Words, wordsFor } from "../words/index.ts";
+import { explain } from "../words/translate.ts";
 import { describeInvitation } from "./invitation.ts";
 import { Keyboard, spaced } from "./keyboard.ts";
-import { describeAttendance, describeWork } from "./news.ts";
+import { describeWork } from "./news.ts";
 import { findRoute, type Route } from "./route.ts";
 
 interface Flags {
@@ -19,10 +21,6 @@ interface Flags {
   yes?: boolean;
   root?: string;
 }
-
-const UNCONFINED =
-  "File access stays inside, but commands run as you and can reach whatever you can. --confine keeps them inside too.";
-const CONFINED = "File access and commands stay inside. Commands can still use the network.";
 
 export function define(command: Command): void {
   withRootOption(command)
@@ -43,8 +41,10 @@ export function define(command: Command): void {
 
 async function serve(folders: string[], route: Route, flags: Flags): Promise<void> {
   const stopped = stopRequested();
+  const words = await wordsFor(dataRoot(flags.root));
+  const { pair: say } = words;
   let trustsNext = flags.yes;
-  const invite = (): void => console.log(describeInvitation(route, runner.invite()));
+  const invite = (): void => console.log(describeInvitation(route, runner.invite(), say));
 
   const runner: Runner = await startRunner({
     dataRoot: dataRoot(flags.root),
@@ -52,29 +52,30 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
     confine: flags.confine,
     relay: route.dialled,
     // A link is shown only once it would work.
-    onRelay: relayReporter(route.dialled, invite),
-    onDevice: (device, event) => console.log(describeAttendance(device, event)),
-    onWork: (session, event) => console.log(describeWork(session, event)),
+    onRelay: relayReporter(route.dialled, words, invite),
+    onDevice: ({ name, rights }, event) =>
+      console.log(say.attendance[event](name, rights.join(", "))),
+    onWork: (session, event) => console.log(describeWork(session, event, words)),
     async approve(offer, signal) {
       const isTrusted = trustsNext;
       trustsNext = false;
       const rights = isTrusted ? [...RIGHTS] : await keyboard.approve(offer, signal);
-      const granted = `Paired "${offer.name}" (code ${spaced(offer.code)}): ${rights.join(", ")}.`;
-      console.log(rights.length > 0 ? granted : `"${offer.name}" was not paired.`);
+      const granted = say.paired(offer.name, spaced(offer.code), rights.join(", "));
+      console.log(rights.length > 0 ? granted : say.declined(offer.name));
       return rights;
     },
   });
   // The runner is of use without it, for example where a disk cannot hold a socket.
   const held = shareRoot(dataRoot(flags.root)).catch((thrown: unknown) => {
-    console.log(`Schedules will not fire here: ${oneLine(toFailure(thrown).message)}`);
+    console.log(say.noSchedules(oneLine(explain(toFailure(thrown), words))));
   });
-  const keyboard = new Keyboard(invite);
+  const keyboard = new Keyboard(say, invite);
 
-  if (route.server) console.log(`Floe is running at ${route.server.url}/`);
-  console.log(`Sharing ${oneLine(runner.folders.join(", "))}`);
-  console.log(flags.confine ? CONFINED : UNCONFINED);
-  for (const { message } of runner.problems) {
-    console.log(`Work that was handed over cannot go on: ${oneLine(message)}`);
+  if (route.server) console.log(say.running(route.server.url));
+  console.log(say.sharing(oneLine(runner.folders.join(", "))));
+  console.log(flags.confine ? say.confined : say.unconfined);
+  for (const problem of runner.problems) {
+    console.log(say.stranded(oneLine(explain(problem, words))));
   }
   await stopped;
   keyboard.close();
@@ -83,12 +84,16 @@ async function serve(folders: string[], route: Route, flags: Flags): Promise<voi
 }
 
 /** Says when the relay is lost and found, but not each try in between. */
-function relayReporter(relay: string, onFirstContact: () => void): RunnerOptions["onRelay"] {
+function relayReporter(
+  relay: string,
+  words: Words,
+  onFirstContact: () => void,
+): RunnerOptions["onRelay"] {
   let hasConnected = false;
   let isLost = false;
   return (problem) => {
-    if (problem && !isLost) console.log(`${problem.message} Trying ${relay} again until it works.`);
-    else if (!problem && hasConnected) console.log("Connected to the relay again.");
+    if (problem && !isLost) console.log(words.pair.relayLost(explain(problem, words), relay));
+    else if (!problem && hasConnected) console.log(words.pair.relayFound);
     else if (!problem) onFirstContact();
     isLost = problem !== undefined;
     hasConnected ||= !isLost;

@@ -1,5 +1,6 @@
 import { createInterface, type Interface } from "node:readline";
 import { type Offer, type Right, RIGHTS } from "../../../relay/link/terms.ts";
+import type { Words } from "../words/index.ts";
 
 const GRANTS = new Map<string, Right[]>([
   ["y", [...RIGHTS]],
@@ -8,19 +9,16 @@ const GRANTS = new Map<string, Right[]>([
   ["v", ["view"]],
 ]);
 
-const CHOICES = `Pair it only if it shows the same code.
-  y  yes, with every right: it runs commands as you
-  c  it reads the shared files, and reaches models through this machine
-  v  it only reads the shared files
-  n  no`;
-
 /** The person at the runner's terminal. A line answers the open question, if there is one. */
 export class Keyboard {
   readonly #lines: Interface;
   #answer?: (line: string) => void;
   #hasEnded = false;
 
-  constructor(onOtherLine: () => void) {
+  constructor(
+    private readonly words: Words["pair"],
+    onOtherLine: () => void,
+  ) {
     this.#lines = createInterface({ input: process.stdin, terminal: false });
     this.#lines.on("line", (line) => (this.#answer ? this.#answer(line) : onOtherLine()));
     this.#lines.on("close", () => {
@@ -31,19 +29,20 @@ export class Keyboard {
 
   /** Another device that asks meanwhile is declined, so that an answer cannot go to the wrong one. */
   async approve(offer: Offer & { code: string }, signal: AbortSignal): Promise<Right[]> {
+    const { words } = this;
     if (this.#answer) return [];
     if (this.#hasEnded) {
-      console.log(`"${offer.name}" asked to pair, but nobody can answer here. Use --yes.`);
+      console.log(words.nobodyToAsk(offer.name));
       return [];
     }
-    console.log(`\n"${offer.name}" asks to pair, with the code ${spaced(offer.code)}.\n${CHOICES}`);
-    process.stdout.write("Pair it? [y/c/v/N] ");
+    console.log(`\n${words.asks(offer.name, spaced(offer.code))}\n${words.choices}`);
+    process.stdout.write(words.question);
     const line = await new Promise<string>((resolve) => {
       this.#answer = resolve;
       signal.addEventListener("abort", () => resolve(""));
     });
     this.#answer = undefined;
-    if (signal.aborted) console.log("\nThe device has left.");
+    if (signal.aborted) console.log(`\n${words.gone}`);
     return GRANTS.get(line.trim().toLowerCase()) ?? [];
   }
 

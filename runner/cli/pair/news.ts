@@ -1,24 +1,12 @@
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
-import type { Attendance, Device } from "../../pair/devices.ts";
 import type { WorkEvent } from "../../pair/spaces/news.ts";
 import { oneLine } from "../printable.ts";
+import type { Words } from "../words/index.ts";
 
-export function describeAttendance(
-  { name, rights }: Device,
-  event: Parameters<Attendance>[1],
+export function describeWork(
+  { settings, lastOutcome = "completed" }: SessionSummary,
+  event: WorkEvent,
+  { pair, sessions }: Words,
 ): string {
-  if (event === "introduced")
-    return `"${name}" was let in by a paired device: ${rights.join(", ")}.`;
-  return `"${name}" ${event === "revoked" ? "was revoked" : event}.`;
-}
-
-export function describeWork({ settings, lastOutcome }: SessionSummary, event: WorkEvent): string {
-  const what = {
-    arrived: "was handed over to this runner",
-    began: "is at work",
-    waits: "waits for an approval from one of your devices",
-    ended: `has ended its task: ${lastOutcome?.replace("_", " ")}`,
-    left: "was taken back",
-  };
-  return oneLine(`"${settings.title || "A conversation"}" ${what[event]}.`);
+  return oneLine(pair.work[event](settings.title || pair.untitled, sessions.states[lastOutcome]));
 }

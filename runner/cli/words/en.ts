@@ -1,6 +1,18 @@
+import type { FailureWords } from "../../../worker/protocol/failure.ts";
 import { chatEn } from "./chat-en.ts";
+import { servingEn } from "./serving-en.ts";
+import type { Phrases } from "./translate.ts";
+
+/** These are written in English where they arise, so only other languages have entries. */
+const translations: { help: Phrases; usage: Phrases; failures: FailureWords } = {
+  help: {},
+  usage: {},
+  failures: { instead: {}, before: {} },
+};
 
 export const en = {
+  ...translations,
+  ...servingEn,
   chat: chatEn,
   run: {
     waitingForInput: "Waiting for piped input to end…",

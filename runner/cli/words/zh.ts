@@ -1,7 +1,29 @@
+import { FAILURES_ZH, MODEL_FAULTS_ZH } from "../../../worker/protocol/failures-zh.ts";
 import { chatZh } from "./chat-zh.ts";
 import type { Words } from "./en.ts";
+import { helpZh } from "./help-zh.ts";
+import { servingZh } from "./serving-zh.ts";
+import { usageZh } from "./usage-zh.ts";
+
+/** Without the fixes, which speak of the app's pages. */
+const modelCauses = Object.fromEntries(
+  Object.entries(MODEL_FAULTS_ZH).map(([code, { cause }]) => [code, `${cause}。`]),
+);
 
 export const zh: Words = {
+  help: helpZh,
+  usage: usageZh,
+  failures: {
+    instead: FAILURES_ZH.instead,
+    before: {
+      ...FAILURES_ZH.before,
+      ...modelCauses,
+      bad_config: "配置有误。",
+      not_owner: "无法写入此会话。",
+      no_benchmark: "找不到基准测试。",
+    },
+  },
+  ...servingZh,
   chat: chatZh,
   run: {
     waitingForInput: "正在等待管道输入结束…",

@@ -1,3 +1,4 @@
+import { MODEL_FAULTS_ZH } from "../../../worker/protocol/failures-zh.ts";
 import type { Catalogue } from "../en/index.ts";
 
 export const models: Catalogue["models"] = {
@@ -98,50 +99,7 @@ export const models: Catalogue["models"] = {
     },
   },
 
-  faults: {
-    network: { cause: "连接失败", fix: "请检查网络，并确认服务器仍在运行。" },
-    offline: { cause: "当前处于离线状态", fix: "请重新联网，或使用在本机运行的模型。" },
-    unreachable: {
-      cause: "无法连接服务器",
-      fix: "请确认它正在运行，且主机和端口正确。VPN、防火墙或内容拦截器也可能造成影响。",
-    },
-    cors: {
-      cause: "服务器不允许此网站访问（CORS）",
-      fix: "请在服务器的 CORS 设置中允许此来源。密钥或路径有误时，有些网关也会这样响应。",
-    },
-    local_network: {
-      cause: "浏览器阻止了对本地网络的访问",
-      fix: "点击地址栏旁的图标打开网站设置，允许访问本地网络（也可能叫“设备上的应用”）。如果已允许，请确认服务器正在运行。",
-    },
-    mixed_content: {
-      cause: "HTTPS 页面无法请求 HTTP 地址",
-      fix: "请通过 HTTPS 提供模型服务，或将其转发到 127.0.0.1 的端口。",
-    },
-    auth: { cause: "密钥被拒绝", fix: "请确认密钥已填写、完整、仍然有效，且属于此提供商。" },
-    quota: { cause: "账户余额不足", fix: "请到提供商处充值或提高额度，或换用其他模型。" },
-    rate_limit: { cause: "提供商正在限流", fix: "请稍后重试，或换用其他模型。" },
-    server: { cause: "提供商出错了", fix: "通常很快就会恢复。请重试，或换用其他模型。" },
-    timeout: { cause: "服务器响应超时", fix: "请重试。本地服务器可能仍在加载模型。" },
-    malformed: {
-      cause: "响应中断或无法解析",
-      fix: "请重试。如果反复出现，请确认所选协议与服务器一致。",
-    },
-    wrong_endpoint: {
-      cause: "此地址不是模型 API",
-      fix: "请检查协议和接口地址，地址通常以 /v1 结尾。",
-    },
-    not_found: {
-      cause: "找不到该模型或地址",
-      fix: "请检查模型名称，以及接口地址是否应以 /v1 结尾。在“模型”页面测试连接时，两种地址都会尝试。",
-    },
-    overflow: {
-      cause: "对话过长，超出了此模型的限制",
-      fix: "请新建对话，或换用上下文窗口更大的模型。",
-    },
-    image_rejected: { cause: "模型不接受图片", fix: "请换用支持图片的模型，或去掉图片后继续。" },
-    content_filter: { cause: "被提供商的内容过滤拦截", fix: "请换一种说法，或换用其他模型。" },
-    bad_request: { cause: "提供商拒绝了请求", fix: "原因见下方。请检查模型的名称、协议和限制。" },
-  },
+  faults: MODEL_FAULTS_ZH,
   httpStatus: (status) => `HTTP ${status}`,
   copyCommand: "复制命令",
   copyOrigin: "复制来源",

@@ -14,6 +14,7 @@ import { oneLine, printable } from "../../printable.ts";
 import { describeCall } from "../../run/describe.ts";
 import { hang, type Paint, paint, truncate, withoutTabs, wrap } from "../../text.ts";
 import type { Words } from "../../words/index.ts";
+import { explain } from "../../words/translate.ts";
 import { renderMarkdown } from "./markdown.ts";
 
 const OUTPUT_LINES = 3;
@@ -154,9 +155,10 @@ function noticeOf({ notice, detail = "" }: NoticeItem, { run, chat }: Words): st
   }
 }
 
-function endLines(end: TaskEndItem, columns: number, { run, chat }: Words): string[] {
+function endLines(end: TaskEndItem, columns: number, words: Words): string[] {
+  const { run, chat } = words;
   const { outcome, error, spending, duration_ms } = end;
-  if (error) return note(`${error.message}\n${chat.afterFailure}`, columns, "red");
+  if (error) return note(`${explain(error, words)}\n${chat.afterFailure}`, columns, "red");
   if (outcome === "completed") {
     if (spending.tokens.total === 0) return [];
     const tokens = run.tokens(formatCount(spending.tokens.total));
