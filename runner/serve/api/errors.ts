@@ -41,6 +41,7 @@ const ANSWERS: Partial<Record<string, [ContentfulStatusCode, string?]>> = {
   name_taken: [409],
   model_exists: [409],
   conflict: [409],
+  confined: [409],
   not_owner: [409],
   queue_full: [409],
   too_large: [413],
