@@ -21,7 +21,6 @@ export const usageZh: Phrases = {
     "没有 ID 为“{id}”的会话。可用 floe sessions 查看。",
   'More than one session has the id "{id}". floe sessions lists them.':
     "有多个会话的 ID 符合“{id}”。可用 floe sessions 查看。",
-  "There is no session {id}. See floe sessions.": "没有会话 {id}。可用 floe sessions 查看。",
   "This conversation ran under --confine, and nothing would confine it here. Go on with: {command}":
     "此对话曾在 --confine 下运行，而这里无法限制它。请用此命令继续：{command}",
   "No model is set up for {project} in {root}. Add one with: {command}":
