@@ -22,7 +22,7 @@ export function createMoveHere(props: {
   const say = t.schedules.device;
   const { client, sessions } = useEngine();
   const [asking, setAsking] = createSignal<"request" | "takeOver">();
-  const close = (): void => void setAsking(undefined);
+  const close = (): undefined => setAsking(undefined);
   const isForced = (): boolean => asking() === "takeOver";
   const from = (): string => props.schedule.device?.name ?? "";
 
