@@ -82,6 +82,14 @@ describe.skipIf(!isInstalled("git"))("beside the real git", () => {
   });
 });
 
+test("a merge starts from the latest shared commit, also among commits of one second", async () => {
+  const { ours } = openTwinShells(IDENTITY);
+  await ours(`${START}; git branch side; echo 1 > b.txt; git commit -am One; git switch -c t`);
+  await ours("echo 2 > b.txt; git commit -am Two; git switch side; git merge --no-ff t");
+  await ours("git switch main; echo c > c.txt; git add .; git commit -m C");
+  expect((await ours("git merge -q side; cat b.txt")).output).toBe("2\n");
+});
+
 test("a merge that conflicts changes nothing", async () => {
   const { ours } = openTwinShells();
   await ours(

@@ -98,6 +98,13 @@ export async function mergeBase(
 ): Promise<string> {
   const reached = await ancestorsOf(repository, [ours]);
   if (reached.has(theirs)) return theirs;
-  for await (const { oid } of history(repository, [theirs])) if (reached.has(oid)) return oid;
-  throw fatal("refusing to merge unrelated histories");
+  const shared: Commit[] = [];
+  for await (const commit of history(repository, [theirs])) {
+    if (reached.has(commit.oid)) shared.push(commit);
+  }
+  // Commits of one second come in any order, so the first may be an ancestor of another.
+  const parents = new Set(shared.flatMap(({ parent }) => parent));
+  const base = shared.find(({ oid }) => !parents.has(oid));
+  if (!base) throw fatal("refusing to merge unrelated histories");
+  return base.oid;
 }
