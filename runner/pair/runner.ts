@@ -10,7 +10,9 @@ import { isWithin } from "../../worker/protocol/paths.ts";
 import { prepareConfinement } from "../node/confinement/bubblewrap.ts";
 import { absolutePath } from "../node/data-root.ts";
 import { codeOf, ignoreMissing, onDisk } from "../node/disk-error.ts";
+import { createDiskFiles } from "../node/files.ts";
 import { takeLock } from "../node/lock.ts";
+import { keyVariablesIn } from "../node/variables.ts";
 import { type Attendance, Devices } from "./devices.ts";
 import { type Home, loadIdentity, openHome } from "./home.ts";
 import { Jobs } from "./jobs/jobs.ts";
@@ -55,7 +57,8 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     hostname()
       .replace(/\.local$/, "")
       .slice(0, MAX_NAME_LENGTH) || "runner";
-  const shell = { confine, pty: await loadPty(), hiddenVariables: new Set<string>() };
+  const hiddenVariables = new Set(await keyVariablesIn(createDiskFiles(options.dataRoot)));
+  const shell = { confine, pty: await loadPty(), hiddenVariables };
   const machine = { name, home, folders, devices, jobs, report, ...shell };
   const spaces = new Spaces(machine, identity.secretKey, onWork);
   const roster = new Roster({ ...machine, spaces }, stopped.signal);
