@@ -266,7 +266,8 @@ test("a schedule fires on the runner with the tab closed, and asks before it wri
   const home = await startHousehold();
   const { laptop, model } = home;
   const address = { agentId: AGENT.agentId, name: "daily" };
-  const fields = { prompt: "Report", enabled: true, timezone: "UTC", period: "1d" };
+  // A single run fires even if its time has passed when the runner first sees it.
+  const fields = { prompt: "Report", enabled: true, timezone: "UTC" };
   const save = (start_at: string) =>
     laptop.submit("schedule.save", { ...address, fields: { ...fields, start_at } });
   async function equip() {
