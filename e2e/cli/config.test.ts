@@ -84,7 +84,7 @@ test("the language follows LANG until one is chosen, which is kept", async () =>
   const ended = await Promise.all(lines.map((line) => floe(line.split(" "))));
   expect(ended.map(({ stdout, stderr }) => stdout + stderr)).toEqual([
     expect.stringMatching(/^用法： floe relay[^]*监听的地址 \(默认: "127.0.0.1"\)[^]*该口令。\n$/),
-    "还没有已配对的设备。可用 floe pair 配对。\n",
+    "还没有配对的设备。配对设备：floe pair\n",
     'floe: --port 必须是 0 到 65535 的整数，而不是 "x"。\n',
     expect.stringContaining("floe: 没有可用的模型。The model no"),
   ]);
