@@ -84,7 +84,10 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   await chat.button("Open panel").click();
   await expect(page.getByRole("treeitem", { name: "notes.md" })).toBeVisible();
   await expect(page.locator("math")).toHaveCount(2);
+  await chat.message.fill("/");
+  await expect(page.getByRole("listbox", { name: "Suggestions" })).toBeVisible();
   await check("html");
+  await chat.message.clear();
   const id = page.url().split("/").at(-1);
 
   await page.keyboard.press("ControlOrMeta+k");
@@ -145,6 +148,7 @@ test("the command palette reaches pages, conversations and commands by keyboard"
   }
   model.enqueue("Hello.");
   await chat.ask("Topic: Sea ice. Hello", "Hello.");
+  await expect(chat.conversations.getByRole("link")).toHaveAttribute("aria-current", "page");
   await chat.message.fill("A draft");
 
   await choose("think", "/thinking");

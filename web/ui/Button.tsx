@@ -28,8 +28,23 @@ export interface ButtonProps extends ComponentProps<"button">, Look {
 
 export function Button(props: ButtonProps): JSX.Element {
   const [own, rest] = splitProps(props, [...LOOK, "busy", "disabled", "children"]);
+
+  /** `disabled` would do this too, but it throws the focus away. */
+  function refuseWhileBusy(event: MouseEvent): void {
+    if (!own.busy) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+
   return (
-    <button type="button" {...rest} class={classOf(own)} disabled={own.disabled || own.busy}>
+    <button
+      type="button"
+      {...rest}
+      class={classOf(own)}
+      disabled={own.disabled}
+      aria-disabled={own.busy || rest["aria-disabled"]}
+      on:click={refuseWhileBusy}
+    >
       <Show when={own.busy} fallback={<Dynamic component={own.icon} />}>
         <Spinner />
       </Show>

@@ -32,7 +32,9 @@ export function Sheet(props: SheetProps): JSX.Element {
         </h2>
         <IconButton icon={X} label={t.composer.close} onClick={() => dialog?.close()} />
       </header>
-      <div class={styles.body}>{props.children}</div>
+      <div class={styles.body} tabIndex={0}>
+        {props.children}
+      </div>
     </dialog>
   );
 }

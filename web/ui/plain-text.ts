@@ -2,6 +2,9 @@
 
 const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
 const DECEPTIVE = /[\0-\x08\v-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069]/g;
+/** A blank line, a frame of a stack trace, or the exit code, which is shown apart. */
+const UNTELLING = /^\s*$|^\s+at .*:\d+\)?$|^\[exit code \d+\]$/;
+const LAST_LINES = 3;
 
 /** A program's output as it would end up on a screen: no colour codes, no overwritten lines. */
 export function terminalText(output: string): string {
@@ -11,6 +14,15 @@ export function terminalText(output: string): string {
     .map((line) => line.split("\r").findLast(Boolean) ?? "")
     .join("\n")
     .trimEnd();
+}
+
+/** The last lines of a program's output that could say what went wrong. */
+export function lastWords(output: string): string {
+  const lines = terminalText(output).split("\n");
+  return lines
+    .filter((line) => !UNTELLING.test(line))
+    .slice(-LAST_LINES)
+    .join("\n");
 }
 
 /** Spells out the characters that could make a command or an edit read as something it is not. */

@@ -5,6 +5,7 @@ import { Badge } from "../../ui/Badge.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
 import { faultOf, lookOf, useOffer } from "../runtimes/offers.ts";
 import { ServerButton } from "../runtimes/ServerButton.tsx";
+import styles from "./Chat.module.css";
 
 export function RuntimeBadge(props: { runtime: string }): JSX.Element {
   const offer = useOffer(() => props.runtime);
@@ -22,7 +23,7 @@ export function RuntimeBadge(props: { runtime: string }): JSX.Element {
             >
               <Spinner label={t.runtimes.starting} />
             </Show>
-            {look().name}
+            <span class={styles.runtime}>{look().name}</span>
           </Badge>
         }
       >

@@ -1,4 +1,4 @@
-import { A, useMatch, useNavigate } from "@solidjs/router";
+import { useIsRouting, useLocation, useNavigate } from "@solidjs/router";
 import Archive from "lucide-solid/icons/archive";
 import Unarchive from "lucide-solid/icons/archive-arrow-up";
 import Download from "lucide-solid/icons/download";
@@ -9,10 +9,11 @@ import Pencil from "lucide-solid/icons/pencil";
 import Pin from "lucide-solid/icons/pin";
 import PinOff from "lucide-solid/icons/pin-off";
 import Trash from "lucide-solid/icons/trash";
-import { createSignal, lazy, onMount, Show, type JSX } from "solid-js";
+import { createMemo, createSignal, lazy, on, onMount, Show, type JSX } from "solid-js";
 import type { SessionSettings } from "../../../worker/protocol/events.ts";
 import { MAX_TITLE_LENGTH } from "../../../worker/protocol/settings.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
+import { basePath } from "../../app/base-path.ts";
 import { forgetDraft } from "../../client/drafts.ts";
 import { useEngine } from "../../client/engine.ts";
 import { titleOf } from "../../client/sessions.ts";
@@ -41,8 +42,12 @@ let movingId: string | undefined;
 export function ConversationRow(props: ConversationRowProps): JSX.Element {
   const { client } = useEngine();
   const navigate = useNavigate();
-  const href = (): string => `/chat/${props.session.id}`;
-  const isOpen = useMatch(href);
+  const location = useLocation();
+  const path = (): string => `chat/${props.session.id}`;
+  // A row drawn while a page loads is not told of the new address, so it looks again afterwards.
+  const isOpen = createMemo(
+    on([() => location.pathname, path, useIsRouting()], ([shown, own]) => shown.endsWith(own)),
+  );
   const [mode, setMode] = createSignal<"renaming" | "exporting" | "deleting">();
   const title = (): string => titleOf(props.session);
   const home = useHome(() => props.session.id);
@@ -128,9 +133,10 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
 
   return (
     <li class={styles.row}>
-      <A
+      <a
         ref={(element) => (link = element)}
-        href={href()}
+        href={basePath + path()}
+        aria-current={isOpen() ? "page" : undefined}
         class={styles.link}
         hidden={mode() === "renaming"}
       >
@@ -141,7 +147,7 @@ export function ConversationRow(props: ConversationRowProps): JSX.Element {
           <StatusMark session={props.session} />
         </span>
         <span class={styles.excerpt}>{props.excerpt}</span>
-      </A>
+      </a>
       <Show
         when={mode() === "renaming"}
         fallback={

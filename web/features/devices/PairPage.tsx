@@ -32,8 +32,14 @@ export default function PairPage(): JSX.Element {
     navigate("/pair", { replace: true });
   });
 
+  function title(): string {
+    const text = link()?.text;
+    if (text === undefined) return t.devices.title;
+    return isSyncLink(text) ? t.sync.join.title : t.devices.pair.title;
+  }
+
   return (
-    <Page title={isSyncLink(link()?.text ?? "") ? t.sync.join.title : t.devices.pair.title}>
+    <Page title={title()}>
       <Show when={link()} keyed fallback={<LinkForm />}>
         {({ text }) => (
           <Invitation

@@ -1,4 +1,3 @@
-import ChevronRight from "lucide-solid/icons/chevron-right";
 import { createEffect, type JSX } from "solid-js";
 import styles from "./ModelForm.module.css";
 
@@ -16,10 +15,7 @@ export function Disclosure(props: DisclosureProps): JSX.Element {
   });
   return (
     <details ref={(element) => (details = element)} class={styles.disclosure}>
-      <summary>
-        <ChevronRight />
-        {props.label}
-      </summary>
+      <summary>{props.label}</summary>
       <div class={styles.form}>{props.children}</div>
     </details>
   );

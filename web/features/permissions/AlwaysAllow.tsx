@@ -12,14 +12,17 @@ export function AlwaysAllow(props: {
   return (
     <label class={styles.always}>
       <input type="checkbox" onChange={(event) => props.onChange(event.currentTarget.checked)} />
-      {t.permissions.always}
-      <For each={props.rules}>
-        {(rule) => (
-          <span>
-            {t.permissions.verbs[rule.kind]} <code>{revealHidden(rule.pattern)}</code>
-          </span>
-        )}
-      </For>
+      <span>
+        {t.permissions.always}
+        <For each={props.rules}>
+          {(rule) => (
+            <>
+              {" "}
+              {t.permissions.verbs[rule.kind]} <code>{revealHidden(rule.pattern)}</code>
+            </>
+          )}
+        </For>
+      </span>
     </label>
   );
 }

@@ -72,7 +72,7 @@ export function Turns(props: {
   const opening = { index: Math.max(untrack(number) - 3, 0) };
 
   return (
-    <div class={styles.turns}>
+    <div class={styles.turns} data-single={props.count === 1}>
       <PagedList
         label={text.figures.turns}
         empty={text.noTurns}

@@ -77,7 +77,7 @@ export default function UsagePage(): JSX.Element {
       <PageHeader
         title={text.title}
         actions={
-          <Button size="sm" icon={Download} disabled={rows().length === 0} onClick={save}>
+          <Button icon={Download} disabled={rows().length === 0} onClick={save}>
             {text.exportCsv}
           </Button>
         }

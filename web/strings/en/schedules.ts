@@ -69,7 +69,7 @@ export const schedules = {
     name: "Name",
     agent: "Agent",
     prompt: "Prompt",
-    promptExample: "Check yesterday's builds and summarize the failures",
+    promptExample: "Check yesterday's builds and summarise the failures",
     start: "First run",
     timezone: "Time zone",
     period: "Repeat every",

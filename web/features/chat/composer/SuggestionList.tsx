@@ -33,6 +33,7 @@ export function SuggestionList(props: SuggestionListProps): JSX.Element {
       id={props.id}
       class={styles.list}
       role="listbox"
+      tabIndex={0}
       aria-label={t.composer.suggestions}
       onMouseDown={(event) => event.preventDefault()}
     >

@@ -15,7 +15,7 @@ import { t } from "../../../strings/index.ts";
 import { Button } from "../../../ui/Button.tsx";
 import { DiffStat, DiffView } from "../../../ui/DiffView.tsx";
 import { formatCount } from "../../../ui/format.ts";
-import { revealHidden, terminalText } from "../../../ui/plain-text.ts";
+import { lastWords, revealHidden, terminalText } from "../../../ui/plain-text.ts";
 import { formatArguments, summarizeCall, type CallSummary, toolLabel } from "../tool-call.ts";
 import { Duration, Elapsed } from "./Elapsed.tsx";
 import styles from "./Step.module.css";
@@ -48,7 +48,6 @@ const TONES: Partial<Record<ToolState, "active" | "warning" | "danger">> = {
 
 const FILE_ACTIONS = ["read", "write", "edit"];
 const SUBJECT_LENGTH = 200;
-const PREVIEW_LINES = 3;
 const PREVIEW_LENGTH = 2000;
 /** Arguments that have streamed for this long show their size, as a sign of progress. */
 const LONG_ARGUMENTS = 500;
@@ -95,8 +94,7 @@ export function ToolStep(props: Fold & { tool: ToolItem }): JSX.Element {
   function preview(): string | undefined {
     if (state() === "denied") return props.tool.denialReason?.slice(0, PREVIEW_LENGTH);
     if (!["running", "failed", "interrupted"].includes(state())) return undefined;
-    const lines = terminalText(props.tool.output.slice(-PREVIEW_LENGTH)).split("\n");
-    return lines.slice(-PREVIEW_LINES).join("\n");
+    return lastWords(props.tool.output.slice(-PREVIEW_LENGTH));
   }
 
   return (
