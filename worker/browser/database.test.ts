@@ -38,15 +38,17 @@ test("an engine that lost the database to another can no longer write", async ()
   expect(await store.read("s", 0, 9)).toEqual([note("new")]);
 });
 
-test("only the engine that was replaced is told so, at its next write", async () => {
+test("a replaced engine is ended at its next write, and gets no failure to act on", async () => {
   const name = crypto.randomUUID();
-  const databases = [await Database.claim(name), await Database.claim(name)];
-  const told = [];
-  for (const database of databases) {
-    database.onReplaced = () => told.push(database.epoch);
-    await database.write([], async () => {}).catch(() => {});
-  }
-  expect(told).toEqual([1]);
+  const [old, later] = [await Database.claim(name), await Database.claim(name)];
+  const ended = [];
+  for (const database of [old, later]) database.onReplaced = () => ended.push(database.epoch);
+  const goOn = vi.fn();
+  old.write([], goOn).then(goOn, goOn);
+  // It queues behind the other write.
+  await later.write([], async () => {});
+  expect(ended).toEqual([1]);
+  expect(goOn).not.toHaveBeenCalled();
 });
 
 test("a connection closed under the engine is reopened, and the write goes through", async () => {

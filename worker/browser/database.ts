@@ -31,7 +31,11 @@ export function send(request: Promise<unknown>): void {
 export class Database {
   #connection?: Promise<IDBPDatabase<Schema>>;
   #epoch = 0;
-  /** Called when a write finds that a later engine has claimed the database. */
+  /**
+   * Ends this engine when a write finds that a later one has claimed the database. That write then
+   * never settles: a closed worker still runs what is queued, and a failure would stop its task and
+   * kill the commands that the later engine is following.
+   */
   onReplaced?: () => void;
   readonly #watchers: ((changes: EntryChange[]) => void)[] = [];
 
@@ -78,7 +82,10 @@ export class Database {
     const value = await this.#connected((connection) =>
       commit(connection.transaction(scope, "readwrite", { durability }), async (writing) => {
         const epoch = (await writing.objectStore("meta").get("epoch")) ?? 0;
-        if (epoch > this.#epoch) this.onReplaced?.();
+        if (epoch > this.#epoch && this.onReplaced) {
+          this.onReplaced();
+          return new Promise<never>(ignore);
+        }
         if (epoch !== this.#epoch) {
           throw new FloeError("not_owner", "Another tab has taken over Floe's storage.");
         }
