@@ -63,8 +63,13 @@ const jobInput = z.discriminatedUnion("type", [
 const jobEvent = z.discriminatedUnion("type", [
   /** The output at the offset is no longer held. Read on from `offset`. */
   z.object({ type: z.literal("gap"), offset: count }),
-  /** `lingers` says that jobs started with `&` still ran. */
-  z.object({ type: z.literal("exit"), code: z.int(), lingers: z.boolean() }),
+  /** `lingers` says that jobs started with `&` still ran, and `killed` that `job.kill` ended it. */
+  z.object({
+    type: z.literal("exit"),
+    code: z.int(),
+    lingers: z.boolean(),
+    killed: z.boolean().optional(),
+  }),
   /** The runner died under it. */
   z.object({ type: z.literal("lost") }),
 ]);

@@ -14,6 +14,8 @@ export const jobRecordSchema = z.object({
   hash: z.string().optional(),
   /** `at` is the length of the output when the line exited. */
   exit: z.object({ code: z.int(), lingers: z.boolean(), at: z.int() }).optional(),
+  /** Its device asked for its end while it ran. */
+  killed: z.boolean().optional(),
   /** The length of the output, once all has ended. */
   length: z.int().optional(),
 });
@@ -67,6 +69,12 @@ export class Job {
     await save();
   }
 
+  kill(): void {
+    if (!this.running) return;
+    this.record.killed = true;
+    this.running.kill();
+  }
+
   async read(
     { offset, until, backlog = Infinity }: RunnerInput<"job.read">,
     exchange: Exchange,
@@ -85,7 +93,10 @@ export class Job {
         await exchange.send(bytes);
         offset += bytes.length;
       } else if (record.exit && (until === "exit" || record.length !== undefined)) {
-        return { type: "exit", code: record.exit.code, lingers: record.exit.lingers };
+        const { code, lingers } = record.exit;
+        // A line that left jobs behind had exited before any kill.
+        const killed = record.killed && (until === "end" || !lingers);
+        return { type: "exit", code, lingers, ...(killed && { killed }) };
       } else if (this.running) {
         await this.#changed.next(exchange.signal);
       } else {

@@ -75,7 +75,7 @@ export class Jobs {
   }
 
   async kill(name: JobName): Promise<void> {
-    (await this.#findOrBar(keyOf(name)))?.running?.kill();
+    (await this.#findOrBar(keyOf(name)))?.kill();
   }
 
   list(device: string, session: string): RunnerOutput<"job.list"> {

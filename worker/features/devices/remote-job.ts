@@ -11,6 +11,8 @@ const MAX_UNSENT_LENGTH = 4 * 1024 * 1024;
 const LOST =
   "The runner stopped while this ran, so its outcome is unknown. It was ended and not run again. " +
   "Check what it did before repeating it.";
+const KILLED_EARLIER =
+  "Floe stopped this as it was closed or reloaded, so it may have done only part of its work.";
 const NEVER_STARTED = "This never reached the runner, and was not run.";
 const KILL_PENDING = "It will be ended when the runner is back.";
 
@@ -131,6 +133,7 @@ export class RemoteJob implements Process, Terminal {
         this.#patience.signal,
       );
       if (event.type === "lost") this.#note(LOST);
+      if (event.type === "exit" && event.killed && !this.#isKilled) this.#note(KILLED_EARLIER);
       if (event.type !== "gap") return event;
       this.#note(`${event.offset - this.#offset} bytes of output were left out.`);
       this.#offset = event.offset;

@@ -107,6 +107,19 @@ test("a command's id starts it once, also across a restart of the runner", async
   expect(fs.existsSync(`${project}/late`)).toBe(false);
 });
 
+test("a command that an earlier engine killed is not passed off as one that failed", async () => {
+  const { runtime, open } = await setUp();
+  const first = watch(runtime, "echo begun; sleep 1000", { id: "a" });
+  await first.printed("begun\n");
+  first.kill();
+  await first.exited;
+  expect(first.output()).toBe("begun\n");
+
+  let told = "";
+  expect(await open().attach("a", (text) => (told += text)).exited).toBe(143);
+  expect(told).toMatch(/^begun\n\n\[Floe stopped this .* part of its work\.\]\n$/);
+});
+
 test("refuses every path that leaves the shared folder, by name or by link", async () => {
   const { runtime, connection, top, project, dataRoot, machine } = await setUp();
   const { files } = runtime;
