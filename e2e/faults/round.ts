@@ -21,14 +21,20 @@ export async function playRound(stage: Stage, plan: Plan): Promise<void> {
   const [begun, ended] = [new Set<string>(), new Set<string>()];
   const commands: Promise<unknown>[] = [];
   let records = 0;
+  script.beforeAnswer = async () => {
+    await until("the witness sees both tasks begin", () => begun.size === lanes.length);
+    await Promise.allSettled(commands);
+  };
   witness.onRecord = (sessionId, record) => {
     records++;
     if (record.payload.type === "task_begin") begun.add(sessionId);
     if (record.payload.type === "task_end") ended.add(sessionId);
     const command = responseTo(record, plan);
     if (!command) return;
-    commands.push(witness.submit(command.name, { sessionId, ...command.input }));
-    script.beforeAnswer = Promise.allSettled(commands);
+    const answer = witness.submit(command.name, { sessionId, ...command.input });
+    // A refusal fails the round at its end.
+    answer.catch(() => {});
+    commands.push(answer);
   };
 
   // A reload may cut the key press short.

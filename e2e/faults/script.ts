@@ -21,7 +21,7 @@ export class CampaignScript {
   /** How many streams it has broken off. */
   dropped = 0;
   /** A last reply waits for this, so that a steering message finds its task open. */
-  beforeAnswer: Promise<unknown> = Promise.resolve();
+  beforeAnswer = async (): Promise<void> => {};
   commandSeconds = 0;
   #drops: Reply[] = [];
 
@@ -36,7 +36,7 @@ export class CampaignScript {
     const start = messages.findLastIndex(({ text }) => text.includes("Begin round"));
     const round = Number(/Begin round (\d+)/.exec(messages[start].text)[1]);
     const step = messages.slice(start).filter(({ role }) => role === "assistant").length;
-    if (step >= CALLS.length) await this.beforeAnswer;
+    if (step >= CALLS.length) await this.beforeAnswer();
     const drop = this.#drops.shift();
     if (drop) this.dropped++;
     const reply = { thinking: `Step ${step} of round ${round}.`, delayMs: 3, ...drop };

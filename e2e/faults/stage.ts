@@ -1,4 +1,6 @@
 // What the rounds share: two tabs of the app, a witness, a runner and its relay.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { startFaultyRelay, type FaultyRelay } from "../../relay/testing/faulty-relay.ts";
 import type { ClientType } from "../../worker/protocol/model.ts";
@@ -41,13 +43,24 @@ export async function openConversations({ lanes, witness }: Stage, turn: number)
 }
 
 /** The names of the commands that have begun in a lane, once for each time. */
-export async function readLog({ witness }: Stage, { sessionId }: Lane): Promise<string[]> {
+export async function readLog({ witness }: Stage, { sessionId, place }: Lane): Promise<string[]> {
   // Until a command has run there is no log.
+  const text = place.workspace
+    ? logOnDisk(place.workspace)
+    : await logInBrowser(witness, sessionId);
+  return text.split("\n").filter(Boolean);
+}
+
+/** Not through the engine, which may still be reconnecting when a fault came late in a round. */
+function logOnDisk(folder: string): string {
+  const path = join(folder, LOG);
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
+}
+
+async function logInBrowser(witness: Witness, sessionId: string): Promise<string> {
   const place = { sessionId };
   const [file] = await witness.query("file.stat", { place, paths: [LOG] });
-  if (!file) return [];
-  const { text } = await witness.query("file.text", { place, path: LOG });
-  return text.split("\n").filter(Boolean);
+  return file ? (await witness.query("file.text", { place, path: LOG })).text : "";
 }
 
 /** Without a reload, which would be a fault of its own. */
