@@ -233,3 +233,17 @@ test("--confine is refused where bubblewrap is missing", async () => {
   vi.stubEnv("PATH", machine.project);
   await expect(startMachine({ confine: true })).rejects.toThrow("needs bubblewrap");
 });
+
+test("a command does not inherit a variable that the data root names as a key", async () => {
+  vi.stubEnv("LAB_TOKEN", "secret").stubEnv("LAB_NAME", "lab");
+  const machine = await startMachine();
+  await machine.stop();
+  fs.mkdirSync(`${machine.dataRoot}/default_project`, { recursive: true });
+  fs.writeFileSync(
+    `${machine.dataRoot}/default_project/.project_config.toml`,
+    '[[models]]\nprovider = "custom"\nmodel_id = "m"\napi_key_env = "LAB_TOKEN"\n',
+  );
+  await machine.start();
+  const { open } = await pairDevice(machine);
+  expect((await runLine(open(), 'echo "$LAB_TOKEN-$LAB_NAME"')).output).toBe("-lab\n");
+});
