@@ -21,7 +21,10 @@ async function refusalOf(type: ClientType, spoil: (request) => void): Promise<st
   await ask({
     turns,
     async fetch(url, init) {
-      const request = { body: await new Response(init?.body).json(), headers: { ...init?.headers } };
+      const request = {
+        body: await new Response(init?.body).json(),
+        headers: { ...init?.headers },
+      };
       spoil(request);
       const body = typeof request.body === "string" ? request.body : JSON.stringify(request.body);
       const answer = await fetch(url, { method: "POST", headers: request.headers, body });
