@@ -12,6 +12,7 @@ import {
   until,
   write,
 } from "../../host/testing/rig.ts";
+import { startSpentRig } from "../../host/testing/spent-rig.ts";
 import { startTrackedRig } from "../../host/testing/tracked-rig.ts";
 import { readZip, writeZip } from "../../protocol/archive/zip.ts";
 import { digestOf } from "../../protocol/digest.ts";
@@ -346,21 +347,7 @@ describe("documents", () => {
   );
 
   test("totals count a subagent and a summary, once", async () => {
-    const using = (input: number, reply: object) => ({ ...reply, usage: { input, output: 0 } });
-    const rig = await startRig({
-      title: using(0, { text: "Title" }),
-      script: byPrompt({
-        Go: [
-          using(500, { calls: [delegate("Dig")] }),
-          using(500, { text: "Done" }),
-          using(5000, { text: "[summary]So far[/summary]" }),
-        ],
-        Dig: [using(50_000, { text: "Dug" })],
-      }),
-    });
-    await rig.ask("Go");
-    await rig.command("session.compact");
-    await rig.idle();
+    const rig = await startSpentRig();
 
     expect(await exportedText(rig, "html")).toContain("56,000 tokens");
     const atif = JSON.parse(await exportedText(rig, "atif"));

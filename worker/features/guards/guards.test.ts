@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { byPrompt, delegate, run, startRig } from "../../host/testing/rig.ts";
+import { run, startRig } from "../../host/testing/rig.ts";
+import { startSpentRig } from "../../host/testing/spent-rig.ts";
 
 const ending = (rig) => rig.payloads("task_end").map(({ cap, outcome }) => cap ?? outcome);
 
@@ -56,21 +57,7 @@ test.each([
 ])(
   "a cap of %d dollars counts a parent's 1k, a subagent's 50k and a summary's 5k",
   async (cap, end) => {
-    const using = (input: number, reply: object) => ({ ...reply, usage: { input, output: 0 } });
-    const rig = await startRig({
-      title: using(0, { text: "Title" }),
-      script: byPrompt({
-        Go: [
-          using(500, { calls: [delegate("Dig")] }),
-          using(500, { text: "Done" }),
-          using(5000, { text: "[summary]So far[/summary]" }),
-        ],
-        Dig: [using(50_000, { text: "Dug" })],
-      }),
-    });
-    await rig.ask("Go");
-    await rig.command("session.compact");
-    await rig.idle();
+    const rig = await startSpentRig();
     expect(rig.summary().spending.tokens.total).toBe(56_000);
     await rig.command("caps.set", { day_usd: cap });
     rig.model.enqueue("More.");

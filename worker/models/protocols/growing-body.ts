@@ -1,5 +1,6 @@
 // A request repeats the one before and adds a little, so only that little is converted and encoded.
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import { concat } from "../../../relay/link/bytes.ts";
 import type { Protocol } from "./protocol.ts";
 import type { WriteText } from "./sdk.ts";
 
@@ -32,10 +33,7 @@ export function growingBody(write: WriteText): Protocol["write"] {
     const head = encoder.encode(`${JSON.stringify(fields).slice(0, -1)},"messages":[`);
     const tail = encoder.encode(`${comma}${JSON.stringify(messages).slice(1)}}`);
 
-    const body = new Uint8Array(head.length + known.bytes.length + tail.length);
-    body.set(head);
-    body.set(known.bytes, head.length);
-    body.set(tail, head.length + known.bytes.length);
+    const body = concat([head, known.bytes, tail]);
     if (first) latest.set(first, { prompt, bytes: body.subarray(head.length, -"]}".length) });
     return { ...request, body };
   };
