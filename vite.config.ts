@@ -33,15 +33,15 @@ const site: UserConfig = {
   },
 };
 
-/** Loading their hundreds of small files would slow each command's start. */
-const BUNDLED_FOR_SPEED = /^(@ai-sdk\/.*|commander|diff|smol-toml|yaml|zod)$/;
+/** It is installed for the SDK's types. Loading its many small files would slow each command's start. */
+const BUNDLED_FOR_SPEED = "zod";
 const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
 
 const node: UserConfig = {
   publicDir: false,
   define: { FLOE_BUILD_DATE: JSON.stringify(new Date().toISOString().slice(0, 10)) },
   // An installed Floe has no other packages, so any that it uses are bundled.
-  ssr: { noExternal: true, external: INSTALLED.filter((name) => !BUNDLED_FOR_SPEED.test(name)) },
+  ssr: { noExternal: true, external: INSTALLED.filter((name) => name !== BUNDLED_FOR_SPEED) },
   build: {
     ssr: true,
     outDir: fromRoot("dist-node"),

@@ -52,17 +52,35 @@ test("the command runs a task", async () => {
   expect([code, stdout], stderr).toEqual([0, "Done.\n"]);
 });
 
-test("it imports no package that an install would lack", async () => {
+/** What a file of declarations imports from outside the package, itself or through others. */
+function importsOfTypes(file: string, seen = new Set<string>()): string[] {
+  if (seen.has(file)) return [];
+  seen.add(file);
+  const { importedFiles } = ts.preProcessFile(fs.readFileSync(file, "utf8"));
+  return importedFiles.flatMap(({ fileName: name }) =>
+    name.startsWith(".")
+      ? importsOfTypes(join(dirname(file), name.replace(/\.ts$/, ".d.ts")), seen)
+      : [name],
+  );
+}
+
+test("its dependencies are the packages that its code and its types import", async (context) => {
+  context.skip(!fs.existsSync(`${installed}/${manifest.types}`), "npm run build writes the types");
   await init;
-  const declared = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
-  const imported = fs
+  const byCode = fs
     .readdirSync(`${installed}/dist-node`)
     .filter((name) => name.endsWith(".js"))
     .flatMap((name) => parse(fs.readFileSync(`${installed}/dist-node/${name}`, "utf8"))[0])
-    .flatMap(({ n: name }) => (name && !name.startsWith(".") && !isBuiltin(name) ? [name] : []))
+    .map(({ n: name }) => name);
+  const byTypes = Object.values(manifest.exports).flatMap(({ types }) =>
+    types ? importsOfTypes(join(installed, types)) : [],
+  );
+  const imported = [...byCode, ...byTypes]
+    .filter((name) => name && !name.startsWith(".") && !isBuiltin(name))
     .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
-  expect(imported).toContain("ws");
-  expect(imported.filter((name) => !declared.includes(name))).toEqual([]);
+  const declared = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+  // `ws` loads bufferutil if it is there.
+  expect(new Set([...imported, "bufferutil"])).toEqual(new Set(declared));
 });
 
 const examples = examplesIn(`${CHECKOUT}docs/sdk.md`);
