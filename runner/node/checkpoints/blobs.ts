@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FloeError } from "../../../worker/protocol/failure.ts";
@@ -9,9 +9,13 @@ export function sha256(content: Uint8Array | string): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-/** Contents by their hash. They are not flushed to the disk one by one, so a read checks them. */
+/**
+ * Contents by their hash. They are not flushed to the disk one by one, so a power cut can leave one
+ * short. A read checks it, and a damaged one is written again while its content is at hand.
+ */
 export class Blobs {
   #drafts = 0;
+  readonly #seen = new Set<string>();
 
   constructor(private readonly folder: string) {}
 
@@ -19,10 +23,18 @@ export class Blobs {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
   }
 
+  /** Looks only at its size, and only once, since it is asked for every file of every scan. */
+  seemsWhole({ hash, size }: { hash: string; size: number }): boolean {
+    if (this.#seen.has(hash)) return true;
+    const isWhole = statSync(join(this.folder, hash), { throwIfNoEntry: false })?.size === size;
+    if (isWhole) this.#seen.add(hash);
+    return isWhole;
+  }
+
   async put(bytes: Uint8Array): Promise<string> {
     const hash = sha256(bytes);
     const file = join(this.folder, hash);
-    if (existsSync(file)) return hash;
+    if ((await readFile(file).catch(ignoreMissing))?.equals(bytes)) return hash;
     const draft = `${file}.${++this.#drafts}`;
     await writeFile(draft, bytes, { mode: 0o600 });
     await rename(draft, file);
@@ -33,6 +45,9 @@ export class Blobs {
     const isHash = /^[0-9a-f]{64}$/.test(hash);
     const bytes = isHash && (await readFile(join(this.folder, hash)).catch(ignoreMissing));
     if (bytes && sha256(bytes) === hash) return new Uint8Array(bytes);
+    // Its absence tells the next scan to store it again.
+    if (bytes) await rm(join(this.folder, hash), { force: true });
+    this.#seen.delete(hash);
     throw new FloeError("EIO", "The stored copy of this file is missing or damaged.");
   }
 

@@ -3,7 +3,7 @@ import { lstatSync, type Stats } from "node:fs";
 import { readdir, readFile, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
-import { isCovered, type Version } from "../../../worker/protocol/checkpoints.ts";
+import { isCovered, isStored, type Version } from "../../../worker/protocol/checkpoints.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import { baseRules, withRules } from "../../../worker/protocol/ignore-rules.ts";
 import { codeOf, ignoreMissing } from "../disk-error.ts";
@@ -41,7 +41,9 @@ export async function scan(options: ScanOptions, known: Tree): Promise<Tree> {
     for (const [path, stats] of unread) {
       const stamp = [stats.size, stats.mtimeMs, stats.ctimeMs, stats.ino].join(" ");
       const before = known.get(path);
-      const version = before?.stamp === stamp ? before.version : await store(options, path, stats);
+      const kept = before?.stamp === stamp ? before.version : undefined;
+      const isKept = isStored(kept) ? options.blobs.seemsWhole(kept) : kept !== undefined;
+      const version = isKept ? kept : await store(options, path, stats);
       const isSettled = Math.max(stats.ctimeMs, stats.mtimeMs) < startedAt - TIME_STEP_MS;
       if (version) tree.set(path, { version, stamp: isSettled ? stamp : undefined });
     }

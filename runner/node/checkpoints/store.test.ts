@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { basename, join } from "node:path";
+import { expect, test, vi } from "vitest";
 import {
   drive,
   paths,
@@ -123,4 +123,40 @@ test("a torn log loses no checkpoint, and a damaged copy is never restored", asy
   fs.writeFileSync(blob, "1");
   await session("one").rewind(first);
   expect(await texts()).toEqual({ a: "1" });
+});
+
+test("a damaged copy is stored anew when its content comes again", async () => {
+  const subject = create();
+  const { agent, person, texts } = drive(subject);
+  await person({ a: "1" });
+  await agent.take();
+  const [blob] = subject.stored(/blobs\/./);
+  await agent.edit({ a: "2" });
+  fs.writeFileSync(blob, "x");
+  await person({ a: "1" });
+  const later = await agent.take();
+  await agent.edit({ a: "3" });
+  await agent.rewind(later);
+  expect(await texts()).toEqual({ a: "1" });
+});
+
+test("a damaged copy of a file that has not changed since is stored anew", async () => {
+  const subject = create();
+  const { agent, person, session } = drive(subject);
+  await person({ a: "1" });
+  // The file is old enough for a scan to pass over it.
+  vi.spyOn(Date, "now").mockReturnValue(Date.now() + 10_000);
+  await agent.take();
+  const [blob] = subject.stored(/blobs\/./);
+
+  fs.writeFileSync(blob, "");
+  await session("after a power cut").take();
+  expect(fs.readFileSync(blob, "utf8")).toBe("1");
+
+  fs.writeFileSync(blob, "x");
+  const { checkpoints } = subject.open("/reader");
+  await checkpoints.take();
+  await expect(checkpoints.read(basename(blob))).rejects.toThrow("damaged");
+  await checkpoints.take();
+  expect(fs.readFileSync(blob, "utf8")).toBe("1");
 });
