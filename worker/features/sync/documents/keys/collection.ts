@@ -15,7 +15,7 @@ import { readJson, writeJson } from "../../stored.ts";
 import { parseItem } from "../format.ts";
 import { park, parkedKey } from "../places/parked-keys.ts";
 import { openParcel, type Parcel, sealParcel } from "./parcel.ts";
-import { readSecrets, writeSecret } from "./slots.ts";
+import { readSecrets, writerOf } from "./slots.ts";
 
 const FOLDER = `${SYNC_STATE}/keys`;
 const STATE = `${FOLDER}/state.json`;
@@ -28,13 +28,17 @@ const labelSchema = z.object({
   sends: z.boolean(),
 });
 
+const giftSchema = z.object({ from: z.string(), digest: z.string() });
+
 const stateSchema = z.object({
   format: z.literal(1),
   sent: z.record(z.string(), labelSchema.extend({ digest: z.string().optional() })),
   /** The last parcel from each seat. It is kept sealed, since a key may come before its model. */
   inbox: z.record(z.string(), z.object({ from: z.string(), serial: z.int() })),
   /** By slot. While a secret has this digest, it is not this device's own. */
-  given: z.record(z.string(), z.object({ from: z.string(), digest: z.string() })),
+  given: z.record(z.string(), giftSchema),
+  /** Noted before a secret is written, so that no crash leaves one of unknown origin. */
+  arriving: giftSchema.extend({ slot: z.string() }).optional(),
 });
 type State = z.output<typeof stateSchema>;
 
@@ -116,6 +120,7 @@ export class Keys implements Collection {
 
   caughtUp(): Promise<void> {
     return this.#inTurn(async () => {
+      await this.#settleArrival();
       for (const [seat, { from }] of Object.entries(this.state.inbox)) {
         if (!this.space.members.some((member) => member.seat === seat)) continue;
         const bytes = await this.host.files.read(`${FOLDER}/${seat}`);
@@ -161,14 +166,20 @@ export class Keys implements Collection {
     const present = await readSecrets(files);
     const digestAt = async (slot: string): Promise<string | undefined> =>
       present.has(slot) ? digest(present.get(slot) ?? "") : undefined;
-    const given = { ...this.state.given };
+    const before = this.state.given;
 
     for (const { slot, value, replaces } of parcel) {
-      const [here, next, last] = [await digestAt(slot), await digest(value), given[slot]];
+      const [here, next, last] = [await digestAt(slot), await digest(value), before[slot]];
       const isWelcome = !here || here === replaces || (last?.from === from && here === last.digest);
       if (!isWelcome || next === here || next === last?.digest) continue;
-      if (await writeSecret(files, slot, value)) given[slot] = { from, digest: next };
+      const write = await writerOf(files, slot);
+      if (!write) continue;
+      await this.#save({ arriving: { slot, from, digest: next } });
+      await write(value);
+      const gift = { from, digest: next };
+      await this.#save({ arriving: undefined, given: { ...this.state.given, [slot]: gift } });
     }
+    const given = { ...this.state.given };
     const withdrawn = Object.entries(given).filter(
       ([slot, last]) => last.from === from && !parcel.some((one) => one.slot === slot),
     );
@@ -176,16 +187,27 @@ export class Keys implements Collection {
       const here = await digestAt(slot);
       // One that was changed here stays, and so does the note of what it replaces.
       if (here && here !== last.digest) continue;
-      if (here) await writeSecret(files, slot);
+      if (here) await (await writerOf(files, slot))?.();
       const parked = await parkedKey(files, slot);
       if (parked && (await digest(parked)) === last.digest) await park(files, slot);
       Reflect.deleteProperty(given, slot);
     }
 
-    if (JSON.stringify(given) === JSON.stringify(this.state.given)) return;
+    if (JSON.stringify(given) === JSON.stringify(before)) return;
     await this.#save({ given });
     this.host.announce({ type: "agents_changed" });
     this.host.announce({ type: "models_changed" });
+  }
+
+  /** After a crash or a failure, the secret that was being written is given if it got here. */
+  async #settleArrival(): Promise<void> {
+    const { files } = this.host;
+    const { arriving, given } = this.state;
+    if (!arriving) return;
+    const { slot, ...gift } = arriving;
+    const value = (await readSecrets(files)).get(slot) ?? (await parkedKey(files, slot));
+    const isHere = value !== undefined && (await digest(value)) === gift.digest;
+    await this.#save({ arriving: undefined, given: isHere ? { ...given, [slot]: gift } : given });
   }
 
   #noteSent(label: State["sent"][string]): Promise<void> {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { randomBytes } from "../../../../../relay/link/bytes.ts";
+import { until } from "../../../../host/testing/rig.ts";
 import { updateProjectConfig } from "../../../../state/project-config.ts";
 import { readVault, updateVault } from "../../../../state/vault.ts";
 import { linkKeyOf } from "../../crypto.ts";
@@ -97,3 +98,35 @@ test("a vault that cannot be read holds up the keys, and nothing else", async ()
   await settle();
   expect([await secretsOf(phone), phone.view().problems]).toEqual([["token"], []]);
 });
+
+test.each(["before", "after"])(
+  "a crash just %s a received key is written does not make it the device's own",
+  async (moment) => {
+    const { devices, settle } = await startSpace(2);
+    const [laptop, phone] = devices;
+    await setVault(laptop, { TOKEN: "first" });
+    await laptop.sync("sync.sendKeys", { to: phone.deviceId, sends: true });
+    await settle();
+
+    const write = phone.files.write;
+    let hasCrashed = false;
+    phone.files.write = async (path, ...rest) => {
+      if (!path.endsWith(".vault.toml")) return write(path, ...rest);
+      if (moment === "after") await write(path, ...rest);
+      hasCrashed = true;
+      return new Promise(() => {});
+    };
+    await setVault(laptop, { TOKEN: "second" });
+    await settle([laptop]);
+    void phone.engine.submit("sync.now", {});
+    await until(() => hasCrashed);
+    phone.files.write = write;
+    await phone.restart();
+    await settle();
+    expect(await secretsOf(phone)).toEqual(["second"]);
+
+    await laptop.sync("sync.sendKeys", { to: phone.deviceId, sends: false });
+    await settle();
+    expect(await secretsOf(phone)).toEqual([]);
+  },
+);

@@ -72,44 +72,47 @@ async function writtenInto(
   return (await Promise.all(lists)).flat();
 }
 
-/** No value removes it. Says whether this device has what the secret is for. */
-export async function writeSecret(files: Files, slot: string, value?: string): Promise<boolean> {
+/** No value removes the secret. */
+type Writer = (value?: string) => Promise<unknown>;
+
+/** Nothing, unless this device has what the secret is for. */
+export async function writerOf(files: Files, slot: string): Promise<Writer | undefined> {
   const parsed = await attempt(() => slotSchema.parse(JSON.parse(slot)));
-  if (!parsed.ok) return false;
+  if (!parsed.ok) return undefined;
   const [kind, projectId, agentId = "", ...names] = parsed.value;
-  if (kind === "model" || kind === "search") return writeKey(files, projectId, slot, value);
+  if (kind === "model" || kind === "search") return keyWriterOf(files, projectId, slot);
 
   const agent = { projectId, agentId };
-  if (!(await files.stat(agentStateDirectory(agent)))) return false;
-  const withValue = (values: Record<string, string>): Record<string, string> => {
-    const { [names.at(-1) ?? ""]: _, ...others } = values;
-    return value === undefined ? others : { ...others, [names.at(-1) ?? ""]: value };
+  if (!(await files.stat(agentStateDirectory(agent)))) return undefined;
+  return (value) => {
+    const withValue = (values: Record<string, string>): Record<string, string> => {
+      const { [names.at(-1) ?? ""]: _, ...others } = values;
+      return value === undefined ? others : { ...others, [names.at(-1) ?? ""]: value };
+    };
+    return kind === "vault"
+      ? updateVault(files, agent, withValue)
+      : new Keyring(files, agent).update(names[0] ?? "", (keys) => ({
+          ...keys,
+          values: withValue(keys.values),
+        }));
   };
-  await (kind === "vault"
-    ? updateVault(files, agent, withValue)
-    : new Keyring(files, agent).update(names[0] ?? "", (keys) => ({
-        ...keys,
-        values: withValue(keys.values),
-      })));
-  return true;
 }
 
-async function writeKey(
+async function keyWriterOf(
   files: Files,
   projectId: string,
   slot: string,
-  key?: string,
-): Promise<boolean> {
+): Promise<Writer | undefined> {
   const holderIn = ({ models, web }: ProjectConfig): { api_key?: string } | undefined =>
     web?.search && searchSlot(projectId, web.search) === slot
       ? web.search
       : models.find((entry) => entry.sync !== false && modelSlot(projectId, entry) === slot);
-  if (!(await files.stat(projectConfigPath(projectId)))) return false;
-  if (!holderIn(await readProjectConfig(files, projectId))) return false;
-  await updateProjectConfig(files, projectId, (config) => {
-    const holder = holderIn(config);
-    if (holder) holder.api_key = key;
-    return config;
-  });
-  return true;
+  if (!(await files.stat(projectConfigPath(projectId)))) return undefined;
+  if (!holderIn(await readProjectConfig(files, projectId))) return undefined;
+  return (key) =>
+    updateProjectConfig(files, projectId, (config) => {
+      const holder = holderIn(config);
+      if (holder) holder.api_key = key;
+      return config;
+    });
 }
