@@ -150,6 +150,8 @@ export interface Ground {
   workspace: string;
   agentState: string;
   scratchpad: string;
+  /** The session's id, if the scratchpad is that of another agent's session, its parent. */
+  guest?: string;
 }
 
 export interface Command {

@@ -5,10 +5,12 @@ import type { Task } from "../loop/task.ts";
 import type { ReadyCall, Toolbox, ToolResult } from "../loop/toolbox.ts";
 import type { Ground, Model, Runtime } from "../ports.ts";
 import { FloeError } from "../protocol/failure.ts";
+import { isWithin } from "../protocol/paths.ts";
 import type { SessionSummary } from "../protocol/summary.ts";
 import { type SessionMeta, TRACE_FORMAT_VERSION, type TraceRecord } from "../protocol/trace.ts";
 import { ensureAgent, readAgentConfig } from "../state/agent.ts";
 import {
+  agentDirectory,
   type AgentRef,
   agentStateDirectory,
   scratchpadDirectory,
@@ -24,11 +26,9 @@ import type { Services } from "./services.ts";
 type Placed = AgentRef & Pick<SessionSummary, "id" | "workspace" | "scratchpad">;
 
 export function groundOf(session: Placed): Ground {
-  return {
-    workspace: session.workspace,
-    agentState: agentStateDirectory(session),
-    scratchpad: session.scratchpad ?? scratchpadDirectory(session, session.id),
-  };
+  const { id, workspace, scratchpad = scratchpadDirectory(session, id) } = session;
+  const ground = { workspace, agentState: agentStateDirectory(session), scratchpad };
+  return isWithin(scratchpad, agentDirectory(session)) ? ground : { ...ground, guest: id };
 }
 
 export async function newSessionMeta(

@@ -4,7 +4,7 @@ import type { Files, Ground } from "../../ports.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { oneAtATime } from "../../protocol/one-at-a-time.ts";
 import { conflictPath, isWithin } from "../../protocol/paths.ts";
-import { CheckoutFolder, modeOf, stampOf } from "../../state/checkout.ts";
+import { CHECKOUT_FOLDERS, CheckoutFolder, modeOf, stampOf } from "../../state/checkout.ts";
 import { mountGround } from "../../state/mounts.ts";
 import type { Connection } from "./connection.ts";
 
@@ -35,6 +35,8 @@ export class Checkout {
     private readonly session: string,
     root: Files,
     ground: Ground,
+    /** Those of its folders that this session keeps in step. */
+    private readonly folders = CHECKOUT_FOLDERS,
   ) {
     const own = mountGround(root, { ...ground, workspace: ground.scratchpad });
     this.#here = new CheckoutFolder(own, "");
@@ -65,6 +67,7 @@ export class Checkout {
     ]);
     const skipped = [...here.skipped, ...there.skipped];
     const differences = Object.keys({ ...here.stamps, ...there.stamps, ...there.base })
+      .filter((path) => this.folders.some((folder) => isWithin(path, folder)))
       .filter((path) => !skipped.some((folder) => isWithin(path, folder)))
       .map((path) => ({
         path,

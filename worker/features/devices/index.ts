@@ -85,7 +85,8 @@ export function devices(host: FeatureHost): Feature {
     betweenTurns: (session, stopped) => remoteOf(session)?.reachable(stopped),
     onTaskEnd: (session) => void tidyAfterTask(session).catch(() => {}),
     onDelete(session) {
-      if (!session.journal.summary.parentId) remoteOf(session)?.release();
+      const remote = remoteOf(session);
+      if (!session.journal.summary.parentId || remote?.isGuest) remote?.release();
     },
 
     commands: {

@@ -1,17 +1,16 @@
 import type { Files } from "../../ports.ts";
 import { FloeError } from "../../protocol/failure.ts";
-import { isWithin } from "../../protocol/paths.ts";
 import { MAX_TRANSFER_BYTES } from "../../protocol/runner.ts";
-import type { Checkout } from "./checkout.ts";
+import type { CheckedOutGround } from "./checked-out-ground.ts";
 import type { Connection } from "./connection.ts";
 
 /** The runner's files. Those of the checkout are brought up to date around each use. */
 export function remoteFiles(
   connection: Connection,
-  checkout: Checkout,
+  checkout: CheckedOutGround,
   patienceNow: () => AbortSignal | undefined,
 ): Files {
-  const isCheckedOut = (path: string): boolean => isWithin(path, checkout.path);
+  const isCheckedOut = (path: string): boolean => checkout.holds(path);
 
   async function look<Value>(
     path: string,

@@ -1,7 +1,7 @@
 import type { Process, Terminal, TerminalSize } from "../../ports.ts";
 import { attempt, toFailure } from "../../protocol/failure.ts";
 import type { JobEvent, JobInput, JobWork } from "../../protocol/runner.ts";
-import type { Checkout } from "./checkout.ts";
+import type { CheckedOutGround } from "./checked-out-ground.ts";
 import { ask, BRIEF_WAIT_MS, type Connection } from "./connection.ts";
 
 const EXIT = { notStarted: 126, killed: 137, unknown: 255 };
@@ -26,7 +26,7 @@ export interface JobPlan {
 
 export interface JobPlace {
   connection: Connection;
-  checkout: Checkout;
+  checkout: CheckedOutGround;
   session: string;
 }
 

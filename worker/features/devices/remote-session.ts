@@ -3,7 +3,7 @@ import type { Checkpoints } from "../../protocol/checkpoints.ts";
 import { nameOf } from "../../protocol/paths.ts";
 import { runtimeIdOf } from "../../protocol/runner-runtime.ts";
 import type { SessionSummary } from "../../protocol/summary.ts";
-import { Checkout } from "./checkout.ts";
+import { CheckedOutGround } from "./checked-out-ground.ts";
 import type { Connection } from "./connection.ts";
 import { remoteFiles } from "./remote-files.ts";
 import { type JobPlace, type JobPlan, RemoteJob } from "./remote-job.ts";
@@ -26,7 +26,7 @@ export class RemoteSession {
     id = runtimeIdOf(connection.record.id),
   ) {
     const session = nameOf(ground.scratchpad);
-    const checkout = new Checkout(connection, session, services.files, ground);
+    const checkout = new CheckedOutGround(connection, services.files, ground);
     const { description, rights } = connection.record;
     const { workspace } = ground;
     this.#place = { connection, checkout, session };
@@ -34,8 +34,7 @@ export class RemoteSession {
       id,
       about: description?.about ?? UNKNOWN_MACHINE,
       get ground() {
-        const { path } = checkout;
-        return { workspace, agentState: `${path}/agent`, scratchpad: `${path}/scratchpad` };
+        return { workspace, ...checkout.folders };
       },
       files: remoteFiles(connection, checkout, () => this.#task),
       filesAsPerson: remoteFiles(connection, checkout, () => undefined),
@@ -94,12 +93,15 @@ export class RemoteSession {
     }
   }
 
+  get isGuest(): boolean {
+    return this.ground.guest !== undefined;
+  }
+
   /** It never waits: a runner that is away hears of it later. */
   release(): void {
     const { connection, checkout, session } = this.#place;
-    if (checkout.isReleased) return;
-    checkout.isReleased = true;
-    connection.release({ session, workspace: this.ground.workspace });
+    const { guest, workspace } = this.ground;
+    if (checkout.release()) connection.release({ session: guest ?? session, workspace });
   }
 
   #follow(

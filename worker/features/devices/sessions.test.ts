@@ -16,6 +16,9 @@ import {
 } from "../../host/testing/rig.ts";
 import { unwrap } from "../../protocol/failure.ts";
 import { runtimeIdOf } from "../../protocol/runner-runtime.ts";
+import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../protocol/summary.ts";
+import { ensureAgent } from "../../state/agent.ts";
+import { agentStateDirectory } from "../../state/layout.ts";
 import { createTabLink, startMachine } from "./testing/paired.ts";
 
 const HELD = "echo $$ >> ran; echo before; until [ -e go ]; do sleep 0.02; done; echo after";
@@ -116,6 +119,38 @@ test("a subagent's end leaves the commands of its family running", async () => {
   fs.writeFileSync(path("go"), "");
   await rig.idle();
   expect(JSON.stringify(rig.model.requests)).toContain("before\\nafter");
+});
+
+test("a subagent of another agent has its own agent folder, and shares the scratchpad", async () => {
+  const { rig, machine, freely } = await setUp();
+  const folderOf = (agentId: string) =>
+    agentStateDirectory({ projectId: DEFAULT_PROJECT, agentId });
+  const owners = async (agentId: string) =>
+    (await rig.files.list(folderOf(agentId))).flatMap(({ name }) => name.match(/^of-.*/) ?? []);
+  await ensureAgent(rig.files, { projectId: DEFAULT_PROJECT, agentId: "scout" });
+  await rig.files.write(`${folderOf("scout")}/of-scout`, new Uint8Array());
+  rig.model.enqueue({ calls: [run("true")] }, "Ready.");
+  await rig.ask("Go", freely);
+  const [checkouts] = fs.readdirSync(`${machine.dataRoot}/.floe/runner/checkouts`);
+  const all = `${machine.dataRoot}/.floe/runner/checkouts/${checkouts}`;
+  const own = `${all}/${rig.id()}`;
+
+  // What a job of the parent's writes while the subagent works.
+  const cmd = `touch ${own}/agent/of-parent; echo found > ${own}/scratchpad/note`;
+  const calls = [delegate("Look", { agent_id: "scout" })];
+  rig.model.enqueue({ calls }, { calls: [run(cmd)] }, "Seen.", { calls: [run("true")] }, "Done.");
+  await rig.ask("Again");
+  expect([await owners(DEFAULT_AGENT), await owners("scout")]).toEqual([
+    ["of-parent"],
+    ["of-scout"],
+  ]);
+  const guest = fs.readdirSync(all).find((name) => name !== rig.id());
+  expect(fs.readdirSync(`${all}/${guest}/agent`)).toContain("of-scout");
+  const told = JSON.stringify(rig.model.requests.at(-3));
+  for (const path of [`${all}/${guest}/agent`, `${own}/scratchpad`]) expect(told).toContain(path);
+
+  await rig.command("session.delete");
+  await until(() => fs.readdirSync(all).length === 0);
 });
 
 test("a reloaded tab attaches to the running command, and gets all of its output", async () => {
