@@ -1,9 +1,18 @@
 import RefreshCw from "lucide-solid/icons/refresh-cw";
-import { createEffect, createMemo, createSignal, onMount, Show, type JSX } from "solid-js";
+import {
+  createEffect,
+  createMemo,
+  createSignal,
+  onCleanup,
+  onMount,
+  Show,
+  type JSX,
+} from "solid-js";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
+import { forgetDeadLinks } from "../workspaces/folder-links.ts";
 import { installed } from "./install.ts";
 import {
   activateUpdate,
@@ -19,7 +28,8 @@ import styles from "./Upkeep.module.css";
  * Mount it after the first screen, since it starts the download of everything else.
  */
 export function Upkeep(): JSX.Element {
-  const { sessions } = useEngine();
+  const { client, sessions } = useEngine();
+  if (window.showDirectoryPicker) onCleanup(forgetDeadLinks(client));
   // The list is the engine's, so it also holds the tasks that other tabs started.
   // A task on another device is not harmed by a reload, and may never be seen to end.
   const idle = createMemo(() => sessions.all().every(({ task, elsewhere }) => !task || elsewhere));

@@ -34,6 +34,11 @@ export class Catalogue {
     throw new FloeError("no_workspace", "There is no such workspace. It may have been deleted.");
   }
 
+  async gone(folders: string[]): Promise<string[]> {
+    const found = await Promise.all(folders.map((folder) => this.host.files.stat(folder)));
+    return folders.filter((_, at) => !found[at]);
+  }
+
   create(name: string): Promise<NamedWorkspace> {
     const folder = `${NAMED_WORKSPACES}/${crypto.randomUUID().slice(-8)}`;
     return this.#change(async (register) => {

@@ -56,7 +56,11 @@ export function workspaces(host: FeatureHost): Feature {
       "workspace.name": ({ workspace, name }) => catalogue.name(workspace, name),
       "workspace.delete": ({ workspace }) => catalogue.remove(workspace),
     },
-    queries: { ...createFileQueries(open), "workspace.list": () => catalogue.list() },
+    queries: {
+      ...createFileQueries(open),
+      "workspace.list": () => catalogue.list(),
+      "workspace.gone": ({ workspaces: folders }) => catalogue.gone(folders),
+    },
     async betweenTurns(session, stopped) {
       const { task, lastOutcome, parentId } = session.journal.summary;
       if (task?.turns === 0 && !lastOutcome && !parentId) {

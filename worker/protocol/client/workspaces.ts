@@ -28,4 +28,6 @@ export const workspaceCommands = {
 
 export const workspaceQueries = {
   "workspace.list": takes(z.object({})).returns<WorkspaceList>(),
+  /** Those of the given workspaces whose folder is no longer there. */
+  "workspace.gone": takes(z.object({ workspaces: z.array(z.string()) })).returns<string[]>(),
 };
