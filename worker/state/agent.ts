@@ -18,6 +18,7 @@ import { type AgentRef, agentStateDirectory, projectDirectory } from "./layout.t
 import { listOptionalFolder } from "./optional-folder.ts";
 import { readOptionalText } from "./optional-text.ts";
 import { withOverrides } from "./overrides.ts";
+import { saveText } from "./save-text.ts";
 import { encodeText } from "./text.ts";
 import { editYaml } from "./yaml-edit.ts";
 import { parseYamlFile, readYamlFile } from "./yaml-file.ts";
@@ -162,7 +163,7 @@ export function changeAgentConfig(
       changes.some((change) => change.path.every((step, at) => step === (path[at] ?? step))),
     );
     if (fault) throw new FloeError("bad_config", fault.message);
-    await files.write(agentConfigPath(agent), encodeText(after));
+    await saveText(files, agentConfigPath(agent), after);
     return { before, after };
   });
 }

@@ -1,5 +1,5 @@
 import { FloeError } from "../protocol/failure.ts";
-import { decodeText, encodeText } from "../state/text.ts";
+import { decodeText, encodeText } from "./text.ts";
 
 type Encode = (text: string) => Uint8Array;
 

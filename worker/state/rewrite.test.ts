@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../state/text.ts";
+import { decodeText } from "./text.ts";
 import { rewrite } from "./rewrite.ts";
 
 const FORMS = {

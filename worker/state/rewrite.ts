@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
-import { FloeError } from "../../protocol/failure.ts";
-import { decodeText, encodeText } from "../../state/text.ts";
-import { decodeExactly } from "../../tools/encoding.ts";
+import { FloeError } from "../protocol/failure.ts";
+import { decodeExactly } from "./encoding.ts";
+import { decodeText, encodeText } from "./text.ts";
 
 const LINE_END = /\r\r?\n|\r|\n/g;
 /** Past this many changed lines, working out which ones stayed is not worth the wait. */
@@ -20,6 +20,22 @@ export function rewrite(old: Uint8Array, edited: string, asUtf8 = false): Uint8A
     if (asUtf8) return encodeText(edited);
     throw new FloeError(thrown.code, thrown.message.replace(/^Not edited/, "Not saved"));
   }
+}
+
+/**
+ * As `rewrite`, where nobody can be asked: text that would not read the same in the old encoding
+ * becomes UTF-8. So does a new file.
+ */
+export function encodeLike(old: Uint8Array | undefined, text: string): Uint8Array {
+  if (!old) return encodeText(text);
+  const edited = decodeText(encodeText(text));
+  try {
+    const bytes = rewrite(old, edited);
+    if (decodeText(bytes) === edited) return bytes;
+  } catch (thrown) {
+    if (!(thrown instanceof FloeError)) throw thrown;
+  }
+  return rewrite(old, edited, true);
 }
 
 /** A line that stayed keeps its own end, and a new one gets the file's most common. */

@@ -1,7 +1,13 @@
 import type { Files } from "../ports.ts";
 import { FloeError } from "../protocol/failure.ts";
 import { readOptionalText } from "./optional-text.ts";
-import { encodeText } from "./text.ts";
+import { encodeLike } from "./rewrite.ts";
+
+/** Writes a file that people edit too, keeping the encoding and the line ends that it has. */
+export async function saveText(files: Files, path: string, text: string): Promise<void> {
+  const old = (await files.stat(path))?.kind === "file" ? await files.read(path) : undefined;
+  await files.write(path, encodeLike(old, text));
+}
 
 /** For files that the agent edits too: the person's edit must not undo one that they never saw. */
 export async function saveIfUnchanged(
@@ -13,5 +19,5 @@ export async function saveIfUnchanged(
     const advice = "Copy your text, close this, and open it again.";
     throw new FloeError("conflict", `The file has changed since you opened it. ${advice}`);
   }
-  await files.write(path, encodeText(text));
+  await saveText(files, path, text);
 }

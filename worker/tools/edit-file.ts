@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Runtime } from "../ports.ts";
 import type { FileChange } from "../protocol/messages.ts";
+import { decodeExactly } from "../state/encoding.ts";
 import { decodeText } from "../state/text.ts";
 import { describeChange } from "./change.ts";
-import { decodeExactly } from "./encoding.ts";
 import { replaceText } from "./replace.ts";
 import { pathOf, readTextFile } from "./text-file.ts";
 import { defineTool } from "./tool.ts";

@@ -15,6 +15,7 @@ import { ignoredProjectKeys } from "../../state/project-config.ts";
 import { GLOBAL_SOUL } from "../../state/prompt.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import { approveEdit } from "../../state/own-edit.ts";
+import { saveText } from "../../state/save-text.ts";
 import { shareableSnapshot } from "../../state/shareable.ts";
 import {
   importSnapshot,
@@ -27,7 +28,6 @@ import {
   takeBackCutChanges,
   unpackAgent,
 } from "../../state/snapshots.ts";
-import { encodeText } from "../../state/text.ts";
 import { parseYamlFile } from "../../state/yaml-file.ts";
 import {
   createAgent,
@@ -88,7 +88,7 @@ export function agents(host: FeatureHost): Feature {
         change(async () => ({ projectId: await createProject(host, wanted), name: wanted.name })),
       "project.rename": ({ project, name }) => change(() => renameProject(files, project, name)),
       "project.delete": ({ project }) => change(() => deleteProject(host, project)),
-      "soul.set": ({ text }) => change(() => files.write(GLOBAL_SOUL, encodeText(text))),
+      "soul.set": ({ text }) => change(() => saveText(files, GLOBAL_SOUL, text)),
 
       "snapshot.create": ({ agent }) => change(() => saveSnapshot(host, agent)),
       "snapshot.delete": ({ agent, name }) => change(() => removeSnapshot(files, agent, name)),

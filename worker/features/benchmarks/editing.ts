@@ -10,6 +10,7 @@ import { readTree } from "../../state/agent-entries.ts";
 import { inTurn } from "../../state/in-turn.ts";
 import type { AgentRef } from "../../state/layout.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
+import { saveText } from "../../state/save-text.ts";
 import { encodeText } from "../../state/text.ts";
 import { parseToml } from "../../state/toml-file.ts";
 import { benchmarkIds, caseNames, readConfig } from "./catalogue.ts";
@@ -84,10 +85,7 @@ async function setKeys(files: Files, ref: BenchmarkRef, values: object): Promise
   }
   const whole = stringify({ ...before, ...values });
   const edited = await attempt(() => stringify(parseToml(text, CONFIG_FILE)));
-  await files.write(
-    path,
-    encodeText(edited.ok && edited.value === whole ? text.trimStart() : whole),
-  );
+  await saveText(files, path, edited.ok && edited.value === whole ? text.trimStart() : whole);
 }
 
 async function setHeldOut(
@@ -128,7 +126,7 @@ export async function saveCase(files: Files, ref: BenchmarkRef, draft: CaseDraft
     const texts = { [RUBRIC]: rubric, [CHECK]: check, [STATEMENT]: statement };
     for (const [path, text] of Object.entries(texts)) {
       if (text === (await readOptionalText(files, `${folder}/${path}`))) continue;
-      if (text.trim()) await files.write(`${folder}/${path}`, encodeText(text));
+      if (text.trim()) await saveText(files, `${folder}/${path}`, text);
       else await files.remove(`${folder}/${path}`);
     }
     return name;

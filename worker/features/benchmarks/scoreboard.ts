@@ -14,7 +14,7 @@ import { inTurn } from "../../state/in-turn.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
 import { decodeText } from "../../state/text.ts";
 import { parseYamlFile } from "../../state/yaml-file.ts";
-import { decodeExactly } from "../../tools/encoding.ts";
+import { decodeExactly } from "../../state/encoding.ts";
 import { benchmarkDirectory, SCOREBOARD_FILE } from "./layout.ts";
 
 export const EMPTY_SCOREBOARD = "evaluations: []\n";

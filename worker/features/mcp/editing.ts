@@ -9,7 +9,7 @@ import { parseJsonFile, PASTED, unwrapPasted } from "../../state/json-file.ts";
 import { type AgentRef, agentStateDirectory } from "../../state/layout.ts";
 import { extractSecrets } from "../../state/mcp-secrets.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
-import { encodeText } from "../../state/text.ts";
+import { saveText } from "../../state/save-text.ts";
 import { trustIn } from "../../state/trust-watch.ts";
 import { entriesInFile, readEntries, runnableOf, TRUST_KIND } from "./catalogue.ts";
 import { configOf, containerIn, entriesIn, MCP_FILE, type ServerEntry } from "./config.ts";
@@ -142,7 +142,7 @@ async function putEntry(
       written,
       FORMAT,
     );
-    await files.write(path, encodeText(applyEdits(text, edits)));
+    await saveText(files, path, applyEdits(text, edits));
   });
 }
 

@@ -10,8 +10,8 @@ import { attempt, FloeError } from "../../protocol/failure.ts";
 import { oneLine, splitFrontMatter } from "../../state/front-matter.ts";
 import { listOptionalFolder } from "../../state/optional-folder.ts";
 import { readOptionalText } from "../../state/optional-text.ts";
-import { saveIfUnchanged } from "../../state/save-text.ts";
-import { decodeText, encodeText } from "../../state/text.ts";
+import { saveIfUnchanged, saveText } from "../../state/save-text.ts";
+import { decodeText } from "../../state/text.ts";
 import { filesIn, lineFor, shownPart, withLines, withoutFile } from "./index-file.ts";
 
 const MAX_DEPTH = 3;
@@ -30,7 +30,7 @@ export class Notebook {
   }
 
   write(file: string, text: string): Promise<void> {
-    return this.files.write(`${this.folder}/${file}`, encodeText(text));
+    return saveText(this.files, `${this.folder}/${file}`, text);
   }
 
   /** Every file in it, by relative path. */

@@ -3,7 +3,7 @@ import type { Runtime } from "../../ports.ts";
 import type { Plan } from "../../protocol/client/composer.ts";
 import { attempt, FloeError } from "../../protocol/failure.ts";
 import { listOptionalFolder } from "../../state/optional-folder.ts";
-import { encodeText } from "../../state/text.ts";
+import { encodeLike } from "../../state/rewrite.ts";
 import { readTextFile } from "../../tools/text-file.ts";
 import { statusOf, withStatus } from "./status.ts";
 
@@ -19,8 +19,8 @@ export function plans({ sessions }: FeatureHost): Feature {
         if (!(await list(runtime)).some((plan) => plan.path === path)) {
           throw new FloeError("ENOENT", "That plan is no longer there.");
         }
-        const { text } = await readTextFile(runtime.files, path);
-        await runtime.files.write(path, encodeText(withStatus(text, status)));
+        const { bytes, text } = await readTextFile(runtime.files, path);
+        await runtime.files.write(path, encodeLike(bytes, withStatus(text, status)));
       },
     },
   };

@@ -4,9 +4,9 @@ import { digestOf } from "../../protocol/digest.ts";
 import { FloeError } from "../../protocol/failure.ts";
 import { inGroups } from "../../protocol/in-groups.ts";
 import { isWithin } from "../../protocol/paths.ts";
+import { rewrite } from "../../state/rewrite.ts";
 import { decodeText, encodeText } from "../../state/text.ts";
 import { readTextFile } from "../../tools/text-file.ts";
-import { rewrite } from "./rewrite.ts";
 import type { View } from "./view.ts";
 
 type OpenView = (place: Place) => Promise<View>;

@@ -18,6 +18,7 @@ import {
 import { agentDirectory, type AgentRef, agentStateDirectory } from "../../../state/layout.ts";
 import { listOptionalFolder } from "../../../state/optional-folder.ts";
 import { readOptionalText } from "../../../state/optional-text.ts";
+import { encodeLike } from "../../../state/rewrite.ts";
 import { changeWhole, isNote } from "../../../state/snapshots.ts";
 import { encodeText } from "../../../state/text.ts";
 import { editYaml } from "../../../state/yaml-edit.ts";
@@ -45,10 +46,10 @@ export interface Draft {
 }
 
 function numbered(entries: ArchiveEntry[], version: number): ArchiveEntry[] {
-  const text = editYaml(configTextOf(behaviourOf(entries)), [
-    { path: ["version"], value: version },
-  ]);
-  return withEdits(entries, [{ path: CONFIG_FILE, after: encodeText(text) }]);
+  const contents = behaviourOf(entries);
+  const text = editYaml(configTextOf(contents), [{ path: ["version"], value: version }]);
+  const after = encodeLike(contents.get(CONFIG_FILE), text);
+  return withEdits(entries, [{ path: CONFIG_FILE, after }]);
 }
 
 /** Ids and names are told apart without regard to case, as disks and pickers do. */

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isRecord, valueAt } from "../../../protocol/config-path.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { agentConfigSchema, CONFIG_FILE } from "../../../state/agent.ts";
+import { encodeLike } from "../../../state/rewrite.ts";
 import { encodeText } from "../../../state/text.ts";
 import { editYaml } from "../../../state/yaml-edit.ts";
 import { parseYamlFile, readYamlFile } from "../../../state/yaml-file.ts";
@@ -76,8 +77,9 @@ function retune(agent: Contents, copy: Contents): Edit[] {
     .filter(([key, value]) => value !== present.get(key))
     .map(([key, value]) => ({ path: key.split("."), value }));
   if (changes.length === 0) return [];
-  const after = encodeText(editYaml(configTextOf(agent), changes));
-  return [{ path: CONFIG_FILE, before: agent.get(CONFIG_FILE), after }];
+  const before = agent.get(CONFIG_FILE);
+  const after = encodeLike(before, editYaml(configTextOf(agent), changes));
+  return [{ path: CONFIG_FILE, before, after }];
 }
 
 function checkBounds(edits: Edit[]): void {

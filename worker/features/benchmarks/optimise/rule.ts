@@ -10,7 +10,7 @@ import { sequenceOf } from "../../../protocol/transcript-items.ts";
 import { expectAgent } from "../../../state/agent.ts";
 import { type AgentRef, agentStateDirectory } from "../../../state/layout.ts";
 import { decodeText } from "../../../state/text.ts";
-import { decodeExactly } from "../../../tools/encoding.ts";
+import { decodeExactly } from "../../../state/encoding.ts";
 import { tailOf } from "../../../tools/output.ts";
 import { replaceText } from "../../../tools/replace.ts";
 import { ask } from "../ask.ts";

@@ -8,6 +8,7 @@ import { runnerIdOf } from "../../../protocol/runner-runtime.ts";
 import { agentConfigSchema, CONFIG_FILE, stockConfig } from "../../../state/agent.ts";
 import { isVault, readEntries } from "../../../state/agent-entries.ts";
 import type { AgentRef } from "../../../state/layout.ts";
+import { encodeLike } from "../../../state/rewrite.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { editYaml } from "../../../state/yaml-edit.ts";
 import { parseYamlFile } from "../../../state/yaml-file.ts";
@@ -58,5 +59,5 @@ function harmlessConfig(bytes: Uint8Array, nameSuffix: string): Uint8Array {
   if (builtin?.some((tool) => !("permission" in tool))) {
     changes.push({ path: ["tools", "builtin"], value: builtin });
   }
-  return changes.length > 0 ? encodeText(editYaml(text, changes)) : bytes;
+  return changes.length > 0 ? encodeLike(bytes, editYaml(text, changes)) : bytes;
 }

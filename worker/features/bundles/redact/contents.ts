@@ -4,7 +4,7 @@ import { readArchive } from "../../../protocol/archive/index.ts";
 import { isGzip } from "../../../protocol/archive/tar.ts";
 import { attempt } from "../../../protocol/failure.ts";
 import { decodeText } from "../../../state/text.ts";
-import { decodeExactly } from "../../../tools/encoding.ts";
+import { decodeExactly } from "../../../state/encoding.ts";
 import { fromBase64 } from "./views.ts";
 
 export type Content =

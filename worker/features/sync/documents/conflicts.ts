@@ -9,7 +9,8 @@ import {
 import { FloeError } from "../../../protocol/failure.ts";
 import { DEFAULT_AGENT, DEFAULT_PROJECT } from "../../../protocol/summary.ts";
 import { agentStateDirectory } from "../../../state/layout.ts";
-import { encodeText, exactUtf8 } from "../../../state/text.ts";
+import { encodeLike } from "../../../state/rewrite.ts";
+import { exactUtf8 } from "../../../state/text.ts";
 import type { Documents } from "./collection.ts";
 import { mergeTexts } from "./merge.ts";
 import { addressOf } from "./paths.ts";
@@ -111,7 +112,9 @@ export async function settle(
   const chosen = outcome.kind === "version" ? rivalWith(standing, outcome.id) : undefined;
   let body = chosen && (await bodyOf(documents, chosen));
   if (outcome.kind === "text") {
-    const bytes = placeOf(documents.around.host, path)?.shareable(encodeText(outcome.text));
+    const inUse = rivals[0]?.content ? await bodyOf(documents, rivals[0]) : undefined;
+    const merged = encodeLike(inUse?.bytes, outcome.text);
+    const bytes = placeOf(documents.around.host, path)?.shareable(merged);
     body = bytes && { bytes, executable: rivals[0]?.content?.endsWith("x") };
   }
   const copies: string[] = [];
