@@ -3,6 +3,10 @@ import { decodeText } from "./text.ts";
 
 /** The text of a file that need not exist; without one, the empty string. */
 export async function readOptionalText(files: Files, path: string): Promise<string> {
-  const info = await files.stat(path);
-  return info?.kind === "file" ? decodeText(await files.read(path)) : "";
+  const bytes = await readOptional(files, path);
+  return bytes ? decodeText(bytes) : "";
+}
+
+export async function readOptional(files: Files, path: string): Promise<Uint8Array | undefined> {
+  return (await files.stat(path))?.kind === "file" ? files.read(path) : undefined;
 }

@@ -58,6 +58,14 @@ test("a command that changes a person's file keeps its encoding and line ends", 
     const saved = Buffer.from(await rig.files.read(path)).toString("utf16le");
     expect.soft(saved, path).toBe(asNotepad(after).toString("utf16le"));
   }
+
+  const schedule = `${AGENT_STATE}/schedule/daily.toml`;
+  await rig.files.write(schedule, asNotepad('prompt = "Old"\n'));
+  const fields = { prompt: "New", enabled: false, start_at: "2099-01-01T09:00", timezone: "UTC" };
+  await rig.command("schedule.save", { ...agent, name: "daily", fields });
+  expect(Buffer.from(await rig.files.read(schedule)).toString("utf16le")).toMatch(
+    /^\uFEFF[^]*New.*\r\n/,
+  );
 });
 
 test.each([

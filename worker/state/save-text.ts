@@ -1,12 +1,11 @@
 import type { Files } from "../ports.ts";
 import { FloeError } from "../protocol/failure.ts";
-import { readOptionalText } from "./optional-text.ts";
+import { readOptional, readOptionalText } from "./optional-text.ts";
 import { encodeLike } from "./rewrite.ts";
 
 /** Writes a file that people edit too, keeping the encoding and the line ends that it has. */
 export async function saveText(files: Files, path: string, text: string): Promise<void> {
-  const old = (await files.stat(path))?.kind === "file" ? await files.read(path) : undefined;
-  await files.write(path, encodeLike(old, text));
+  await files.write(path, encodeLike(await readOptional(files, path), text));
 }
 
 /** For files that the agent edits too: the person's edit must not undo one that they never saw. */

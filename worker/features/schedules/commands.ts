@@ -1,7 +1,8 @@
 import type { Handlers } from "../../protocol/client/operation.ts";
 import type { scheduleCommands } from "../../protocol/client/schedules.ts";
 import { FloeError, unwrap } from "../../protocol/failure.ts";
-import { encodeText } from "../../state/text.ts";
+import { readOptional } from "../../state/optional-text.ts";
+import { encodeLike } from "../../state/rewrite.ts";
 import { deliver, isUnderWay } from "./delivery.ts";
 import { keyOf, MAX_FILE_BYTES, runnableOf, type ScheduleFolder } from "./folder.ts";
 import type { Parts } from "./scheduler.ts";
@@ -24,14 +25,16 @@ export function createCommands(
         if (isNew) await checkNew(folder, agentId, name);
         const { formatSchedule, toSchedule } = await import("./format.ts");
         const schedule = toSchedule(fields, refuse);
-        const bytes = encodeText(formatSchedule(schedule, await folder.table(address)));
+        const path = folder.pathOf(address);
+        const text = formatSchedule(schedule, await folder.table(address));
+        const bytes = encodeLike(await readOptional(host.files, path), text);
         if (bytes.length > MAX_FILE_BYTES) refuse("prompt", "a schedule holds at most 64 KiB");
 
         const item = runnableOf(address, schedule);
         const stored = await folder.read(address);
         // An approval alone leaves the file, and so its comments, as they are.
         const isSame = stored.ok && runnableOf(address, stored.value).content === item.content;
-        if (!isSame) await host.files.write(folder.pathOf(address), bytes);
+        if (!isSame) await host.files.write(path, bytes);
         await trust.approve(item);
       }),
 

@@ -98,11 +98,11 @@ test("offline edits both survive, and each way of settling reaches the other dev
     settle,
   } = space;
   const schedule = "schedule/daily.toml";
-  for (const path of ["AGENTS.md", "gone.md"]) await put(laptop, path, "1\n2\n3\n");
+  for (const path of ["AGENTS.md", "gone.md"]) await put(laptop, path, "1\r\n2\r\n3\r\n");
   await settle();
   await apart(space, async () => {
-    await put(laptop, "AGENTS.md", "one\n2\n3\n");
-    await put(phone, "AGENTS.md", "1\n2\nthree\n");
+    await put(laptop, "AGENTS.md", "one\r\n2\r\n3\r\n");
+    await put(phone, "AGENTS.md", "1\r\n2\r\nthree\r\n");
     await drop(laptop, "gone.md");
     await put(phone, "gone.md", "still wanted");
     for (const device of space.devices) {
@@ -126,8 +126,9 @@ test("offline edits both survive, and each way of settling reaches the other dev
 
   const { merge, versions } = await ask(phone, "conflict.get", { path: `${STATE}/AGENTS.md` });
   expect(versions.map(({ device }) => device).sort()).toEqual(["laptop", "phone"]);
-  expect(merge).toEqual({ text: "one\n2\nthree\n", isClean: true });
-  await keep(phone, "AGENTS.md", { kind: "text", text: merge.text });
+  expect(merge).toEqual({ text: "one\r\n2\r\nthree\r\n", isClean: true });
+  // An editor gives every line the same end.
+  await keep(phone, "AGENTS.md", { kind: "text", text: "one\n2\nthree\n" });
   const kept = await keep(phone, schedule, "laptop", true);
   const displaced = await keep(phone, "notes", { kind: "folder" }, true);
   const logo = await ask(phone, "conflict.get", { path: `${STATE}/logo.png` });
@@ -135,7 +136,7 @@ test("offline edits both survive, and each way of settling reaches the other dev
   await keep(phone, "logo.png", { kind: "version", id: logo.versions.find((one) => one.isOwn).id });
   await settle();
 
-  expect(await textAt(laptop, "AGENTS.md")).toBe("one\n2\nthree\n");
+  expect(await laptop.files.read(`${STATE}/AGENTS.md`)).toEqual(encodeText(merge.text));
   expect(await textAt(laptop, "logo.png")).toBe("\0PNG phone!");
   expect(await textAt(laptop, schedule)).toContain("laptop");
   expect(await textAt(laptop, kept.copies[0])).toContain("phone");
