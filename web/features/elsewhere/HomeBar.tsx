@@ -7,7 +7,8 @@ import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
 import styles from "./Elsewhere.module.css";
-import { type Home, isOutOfReach, useHome } from "./home.ts";
+import { isOutOfReach, useHome } from "./home.ts";
+import { detailOf, headlineOf } from "./wording.ts";
 
 const ForkDialog = lazy(() => import("./ForkDialog.tsx"));
 
@@ -27,22 +28,6 @@ export function HomeBar(props: HomeBarProps): JSX.Element {
   const isCutOff = (): boolean => isOutOfReach(home());
   const isPending = (): boolean => !isCutOff() && (isMoving() || home()?.state === "connecting");
 
-  function headline(known: Home): string {
-    const { state, name } = known;
-    if (known.state === "away" && known.isOwnFault) return say.outOfReach(name);
-    if (state === "here" || (isMoving() && !isCutOff())) return say.moving(name);
-    if (state !== "online") return say.states[state](name);
-    return props.session.task ? say.running(name) : say.states.online(name);
-  }
-
-  function detail(known: Home): string | undefined {
-    if (known.state === "refused") return known.message;
-    if (known.state === "gone") return say.details.gone;
-    if (known.state === "away") return known.isOwnFault ? say.details.noRelay : say.details.away;
-    if (known.state !== "online" || known.rights.includes("shell")) return undefined;
-    return known.rights.includes("chat") ? say.details.chat : say.details.view;
-  }
-
   return (
     <Show when={home()}>
       {(known) => (
@@ -56,7 +41,7 @@ export function HomeBar(props: HomeBarProps): JSX.Element {
           </Show>
           <div class={styles.content}>
             <p role="status">
-              <b>{headline(known())}</b> {detail(known())}
+              <b>{headlineOf(known(), props.session)}</b> {detailOf(known())}
             </p>
             <Show when={isCutOff() || (!isPending() && !known().rights.includes("chat"))}>
               <Button size="sm" icon={GitBranch} onClick={() => setForking(true)}>

@@ -14,6 +14,7 @@ import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
 import { forgetDeadLinks } from "../workspaces/folder-links.ts";
 import { installed } from "./install.ts";
+import { isSafeToReload } from "./reload.ts";
 import {
   activateUpdate,
   outdated,
@@ -31,8 +32,7 @@ export function Upkeep(): JSX.Element {
   const { client, sessions } = useEngine();
   if (window.showDirectoryPicker) onCleanup(forgetDeadLinks(client));
   // The list is the engine's, so it also holds the tasks that other tabs started.
-  // A task on another device is not harmed by a reload, and may never be seen to end.
-  const idle = createMemo(() => sessions.all().every(({ task, elsewhere }) => !task || elsewhere));
+  const idle = createMemo(() => isSafeToReload(sessions.all()));
   const [postponed, setPostponed] = createSignal<ServiceWorker>();
   const offered = (): boolean => waitingUpdate() !== undefined && waitingUpdate() !== postponed();
 

@@ -5,7 +5,7 @@ import type { Workspaces } from "../../client/workspaces.ts";
 import { t } from "../../strings/index.ts";
 import { ConfirmDialog } from "../../ui/ConfirmDialog.tsx";
 import { TakeBackDialog } from "../handover/TakeBackDialog.tsx";
-import { moveHere } from "./moving.ts";
+import { isWorkspaceAway, moveHere } from "./moving.ts";
 
 export interface MoveHere {
   /** Asks the schedule's device for it. Only a conversation brings files along. */
@@ -26,16 +26,9 @@ export function createMoveHere(props: {
   const isForced = (): boolean => asking() === "takeOver";
   const from = (): string => props.schedule.device?.name ?? "";
 
-  function lacksWorkspace(): boolean {
-    const { workspace } = props.schedule.fields;
-    return !!workspace && !!props.workspaces.list() && !props.workspaces.nameOf(workspace);
-  }
-
-  /** Every run would fail for want of a workspace that is not here. */
-  function move(force: boolean): void {
-    const fields = { ...props.schedule.fields, ...(lacksWorkspace() && { workspace: undefined }) };
-    void moveHere(client, { ...props.schedule, fields }, force);
-  }
+  const lacksWorkspace = (): boolean => isWorkspaceAway(props.schedule, props.workspaces);
+  const move = (force: boolean): void =>
+    void moveHere(client, props.schedule, props.workspaces, force);
 
   const Confirm = (): JSX.Element => (
     <ConfirmDialog

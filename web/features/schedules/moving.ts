@@ -3,6 +3,7 @@ import type { Client } from "../../../worker/protocol/client/index.ts";
 import type { ScheduleView } from "../../../worker/protocol/client/schedules.ts";
 import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { project } from "../../client/project.ts";
+import type { Workspaces } from "../../client/workspaces.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { continueOnRunner, equipRunner, type Errand } from "../handover/open.ts";
 import { completed } from "./wording.ts";
@@ -49,14 +50,22 @@ export async function moveTo(
   await toastFailure(client.submit("schedule.move", { agentId, name, to }));
 }
 
+export function isWorkspaceAway({ fields }: ScheduleView, workspaces: Workspaces): boolean {
+  return !!fields.workspace && !!workspaces.list() && !workspaces.nameOf(fields.workspace);
+}
+
 /** The person is looking at the schedule, so this also approves it here. */
 export async function moveHere(
   client: Client,
   schedule: ScheduleView,
-  force = false,
+  workspaces: Workspaces,
+  force: boolean,
 ): Promise<void> {
-  const { agentId, name, fields } = schedule;
-  const saved = client.submit("schedule.save", { agentId, name, fields: completed(fields) });
+  const { agentId, name } = schedule;
+  const fields = completed(schedule.fields);
+  // Every run would fail for want of a workspace that is not here.
+  if (isWorkspaceAway(schedule, workspaces)) fields.workspace = undefined;
+  const saved = client.submit("schedule.save", { agentId, name, fields });
   if (await toastFailure(saved))
     await toastFailure(client.submit("schedule.move", { agentId, name, force }));
 }

@@ -5,6 +5,7 @@ import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { StateIcon } from "./StateIcon.tsx";
 import styles from "./SyncStatus.module.css";
+import { syncOnWaking } from "./waking.ts";
 
 /** Most rounds are over sooner, and would only make the sidebar flicker. */
 const QUIET_MS = 3000;
@@ -19,15 +20,7 @@ export default function SyncStatus(props: { space: SpaceView }): JSX.Element {
     onCleanup(() => clearTimeout(timer));
   });
 
-  // A socket that died while the device slept would otherwise be found only by its next heartbeat.
-  // A page that is put away may be frozen next, so it sends at once what it was still gathering.
-  function catchUp(): void {
-    if (!document.hidden || untrack(state) === "syncing") void client.submit("sync.now", {});
-  }
-  const listening = new AbortController();
-  addEventListener("online", catchUp, listening);
-  document.addEventListener("visibilitychange", catchUp, listening);
-  onCleanup(() => listening.abort());
+  onCleanup(syncOnWaking(client, () => untrack(state)));
 
   return (
     <A

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { lex } from "../lex.ts";
+import { beforeDisplay } from "./syntax.ts";
 
 /** Each formula in the text. A displayed one is in brackets. */
 function formulasIn(source: string) {
@@ -45,4 +46,10 @@ test.each([
   "$$\n\\frac{1}{",
 ])("%j holds none", (source) => {
   expect(formulasIn(source)).toEqual([]);
+});
+
+test.each(["", "# Heading", "```"])("the search for a display ends at the line %j", (line) => {
+  const source = `Text\n${line}\n$$x^2$$\n`;
+  expect(beforeDisplay(source)).toBe(source);
+  expect(beforeDisplay(`Text\n$$x^2$$\n${line}\n`)).toBe("Text\n");
 });

@@ -1,12 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { seeded } from "../../../../relay/testing/faulty-relay.ts";
 import { MAILBOX_FAULTS, SimulatedRelay } from "../../../../relay/testing/simulated-relay.ts";
 import { until } from "../../../host/testing/rig.ts";
+import { FloeError } from "../../../protocol/failure.ts";
 import { SYNC_STATE } from "../../../state/layout.ts";
 import { MAX_ITEM_BYTES } from "../collection.ts";
 import { hubOf, note, notesOn, textOf, withNotes } from "../testing/notes.ts";
 import { startSpace } from "../testing/space-rig.ts";
+import { Rounds } from "./rounds.ts";
 
 const KIB = 1024;
 const some = (count: number) => Array.from({ length: count }, () => withNotes());
@@ -133,6 +135,18 @@ test("room comes back by itself once half of a log is deleted", async () => {
   await settle();
   expect(laptop.view().room.used).toBeLessThan(10 * KIB);
   expect(await notesOn(phone)).toEqual(["film.gone", "plan"]);
+});
+
+test("a wish to free up room outlasts a round that met a conflict", async () => {
+  const [laptop] = (await startSpace(some(1))).devices;
+  const { run } = Rounds.prototype;
+  let wishes = 0;
+  vi.spyOn(Rounds.prototype, "run").mockImplementation(function (heads, options) {
+    if (options.reclaims && ++wishes === 1) throw new FloeError("conflict", "Another wrote first.");
+    return run.call(this, heads, options);
+  });
+  await laptop.sync("sync.now", { reclaim: true });
+  expect(wishes).toBe(2);
 });
 
 test("an item over the limit is named, and holds up no other", async () => {

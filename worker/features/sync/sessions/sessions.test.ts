@@ -6,12 +6,14 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createDiskCheckpoints } from "../../../../runner/node/checkpoints/store.ts";
 import { createDiskFiles } from "../../../../runner/node/files.ts";
 import { DiskTraceStore } from "../../../../runner/node/traces/store.ts";
+import { MemoryStore } from "../../../host/testing/memory-store.ts";
 import { byPrompt, delegate, until, write } from "../../../host/testing/rig.ts";
 import { unwrap } from "../../../protocol/failure.ts";
-import { CONTENTS } from "../../../state/instalments/format.ts";
+import { CONTENTS, INSTALMENTS } from "../../../state/instalments/format.ts";
 import { MOUNTED_GROUND, mountGround } from "../../../state/mounts.ts";
 import { decodeText, encodeText } from "../../../state/text.ts";
 import { textsIn } from "../../../testing/checkpoints-contract.ts";
+import { withoutHomes } from "../../bundles/backup/without-homes.ts";
 import { browser } from "../testing/browser-device.ts";
 import { type Device, type DeviceOptions, startSpace } from "../testing/space-rig.ts";
 import { Conversations } from "./collection.ts";
@@ -231,6 +233,18 @@ test.each([
   if (left.length > 0) expect(await shown(b)).toEqual({ "a.txt": "2" });
 });
 
+test("a damaged wish is passed over, and conversations go on syncing", async () => {
+  const {
+    devices: [a, b],
+    settle,
+  } = await space();
+  await b.files.write(`${INSTALMENTS}/wishes/torn`, encodeText('{"id":'));
+  await b.restart();
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  expect([await titlesOn(b), b.view().problems]).toEqual([["One"], []]);
+});
+
 test("a device that may only chat deletes its own conversations for all, and no other's", async () => {
   const {
     devices: [a, b],
@@ -335,6 +349,33 @@ test("two devices that imported one bundle both keep theirs", async () => {
   await settle();
   for (const device of [a, b]) expect(await titlesOn(device)).toEqual(["Imported", "One"]);
   expect(await shown(b, a.id())).toEqual({ "a.txt": "1" });
+});
+
+test("a browser that restores a backup and then joins keeps its own beside the synced one", async () => {
+  const {
+    devices: [a],
+    add,
+    settle,
+  } = await space(1);
+  await work(a, "One", { "a.txt": "1" });
+  await settle();
+  const workspace = a.summary().workspace;
+  const backup = {
+    entries: [{ path: workspace }],
+    sessions: [{ summary: a.summary(), records: a.records() }],
+  };
+  const [{ records }] = withoutHomes(backup, Date.now()).sessions;
+  const restored = await browser({ store: MemoryStore.holding(records) });
+  await restored.files.write(`${workspace}/.git/HEAD`, encodeText("never synced"));
+  const b = await add(restored);
+  await settle();
+
+  const [own] = unwrap(await b.engine.query("session.list", {})).filter((one) => !one.elsewhere);
+  for (const device of [a, b]) expect(await titlesOn(device)).toEqual(["One", "One"]);
+  expect(await b.files.stat(`${own.workspace}/.git/HEAD`)).toBeDefined();
+  await b.sync("session.delete", { sessionId: own.id });
+  await settle();
+  for (const device of [a, b]) expect(await titlesOn(device)).toEqual(["One"]);
 });
 
 test("a conversation moves to a disk and back", async () => {
