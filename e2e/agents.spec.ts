@@ -161,7 +161,7 @@ test("an agent is made, given a secret, a tool and a command, and takes over a c
   model.enqueue(
     call("count", { text: "one; two $(three)" }),
     call("exec_command", {
-      cmd: "echo $TOKEN; mkdir /agent/commands; echo 'Redo $1.' > /agent/commands/redo.md",
+      cmd: "echo $TOKEN; mkdir /agent/commands; echo 'Redo $1.\u202e' > /agent/commands/redo.md",
     }),
     { text: "Three faults." },
   );
@@ -181,7 +181,7 @@ test("an agent is made, given a secret, a tool and a command, and takes over a c
   await chat.button("Send").click();
   await tab(page, "Tools");
   await chat.button("Review").click();
-  await expect(page.getByRole("dialog")).toContainText("Redo $1.");
+  await expect(page.getByRole("dialog")).toContainText("Redo $1.‹U+202E›");
   await chat.button("Approve").click();
   await expect(chat.button("Review")).toBeHidden();
   await page.goBack();
@@ -194,7 +194,7 @@ test("an agent is made, given a secret, a tool and a command, and takes over a c
   model.enqueue({ text: "Redone." });
   await chat.ask("/redo intro", "Redone.");
   expect(model.requests.at(-1).maxTokens).toBe(500);
-  expect(model.requests.at(-1).messages.at(-1).text).toBe("Redo intro.");
+  expect(model.requests.at(-1).messages.at(-1).text).toBe("Redo intro.\u202e");
 
   await link(page, "New chat").click();
   await chat.button("Agent: Default agent").click();
@@ -226,6 +226,8 @@ test("an import is undone, and projects keep their conversations apart", async (
   await tab(page, "Snapshots");
   const chooser = page.waitForEvent("filechooser");
   await chat.button("Import").click();
+  // Safari needs the field to stay in the page while its picker is open.
+  expect(await (await chooser).element().evaluate((field) => field.isConnected)).toBe(true);
   await (await chooser).setFiles(exported);
   await expect(page.getByRole("list", { name: "Snapshots" })).toContainText("v1");
   await tab(page, "Prompt");

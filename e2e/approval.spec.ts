@@ -44,6 +44,7 @@ test("an edit is shown as a diff, and the reason for denying it reaches the mode
 test("a mode chosen in the middle of a conversation applies, and Stop withdraws the question", async ({
   chat,
   model,
+  page,
 }) => {
   model.enqueue({ calls: [write] }, "Written.", { calls: [run("echo \u202eevil")] });
   await chat.ask("Go", "Written.");
@@ -53,6 +54,19 @@ test("a mode chosen in the middle of a conversation applies, and Stop withdraws 
   await chat.button("Stop").click();
   await expect(chat.transcript).toContainText("Stopped");
   await expect(chat.approval).toHaveCount(0);
+
+  await test.step("a rule that is refused keeps its text, and one that is saved does not", async () => {
+    await page.getByRole("link", { name: "Settings", exact: true }).click();
+    const [pattern, tooLong] = [page.getByLabel("New pattern"), "x".repeat(2001)];
+    await pattern.fill(tooLong);
+    await pattern.press("Enter");
+    await expect(page.getByText(/2,?000/)).toBeVisible();
+    await expect(pattern).toHaveValue(tooLong);
+    await pattern.fill("echo *");
+    await pattern.press("Enter");
+    await expect(chat.button("Remove echo *")).toBeVisible();
+    await expect(pattern).toHaveValue("");
+  });
 });
 
 test("a step opens to its diff, and a failed command shows its error unopened", async ({

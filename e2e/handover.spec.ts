@@ -25,6 +25,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
 }) => {
   const phone = new ChatScreen(await openProfile({ viewport: { width: 375, height: 720 } }));
   const [first, second] = [gate(), gate()];
+  model.enqueue(exec("mkdir /agent/commands; echo 'Sort \u202eit' > /agent/commands/sort.md"));
   model.enqueue({ ...exec("echo apples > list.txt"), gate: first });
   model.enqueue({ ...exec("(cat list.txt; echo pears) | sort -r > sorted.txt"), gate: second });
   model.enqueue("The list is sorted.", exec("cat /workspace/sorted.txt"), "It starts with pears.");
@@ -42,6 +43,8 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await chat.message.fill("/runner");
     await chat.button("Send").click();
     await page.getByRole("checkbox", { name: "Let Phone use the runner too" }).check();
+    await expect(page.getByRole("dialog")).toContainText("Sort ‹U+202E›it");
+    await expect(page.getByRole("dialog")).toContainText("what git ignores stay behind");
     await chat.button("Hand over").click();
     await expect(chat.button("Cancel the move")).toBeVisible();
     first.release();
@@ -54,10 +57,13 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
   await test.step("the agent goes on, and its question outlasts a killed runner", async () => {
     second.release();
     await runner.prints(/waits for an approval/);
-    expect(model.requests[1].system).toContain("the user's own machine");
+    expect(model.requests[2].system).toContain("the user's own machine");
     await runner.stop("SIGKILL");
     await phone.page.goto(address);
     await expect(homeOf(phone.page)).toContainText("is away");
+    await new FilesTab(phone.page).show();
+    await expect(phone.page.getByText("These are the files as last synced")).toBeVisible();
+    await phone.page.getByRole("button", { name: "Close panel" }).last().click();
     await runner.start();
   });
 
@@ -77,7 +83,9 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     await expect(laptop.transcript).toContainText("The list is sorted.");
     await expectFile(laptop.page, "sorted.txt", "apples");
     await laptop.button("Take back").click();
-    await laptop.page.getByRole("dialog").getByRole("button", { name: "Take back" }).click();
+    const dialog = laptop.page.getByRole("dialog");
+    await expect(dialog).toContainText("what git ignores stay behind");
+    await dialog.getByRole("button", { name: "Take back" }).click();
     await expect(homeOf(laptop.page)).toBeHidden();
     await runner.prints(/was taken back/);
     await expect(syncStatus(laptop.page)).toHaveText("Synced");
