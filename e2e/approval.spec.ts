@@ -60,7 +60,7 @@ test("a mode chosen in the middle of a conversation applies, and Stop withdraws 
     const [pattern, tooLong] = [page.getByLabel("New pattern"), "x".repeat(2001)];
     await pattern.fill(tooLong);
     await pattern.press("Enter");
-    await expect(page.getByText(/2,?000/)).toBeVisible();
+    await expect(page.getByText("at most 2,000 characters")).toBeVisible();
     await expect(pattern).toHaveValue(tooLong);
     await pattern.fill("echo *");
     await pattern.press("Enter");

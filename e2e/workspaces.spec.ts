@@ -114,4 +114,16 @@ test("saving to a local folder shows the changes and spares what changed on disk
     both: "person\n",
     late: "person\n",
   });
+
+  await chat.conversations.getByRole("link").hover();
+  await files.choose(/^Actions for/, "Delete");
+  await chat.button("Delete").click();
+  const countLinks = async () => {
+    const request = indexedDB.open("floe-folders");
+    await new Promise((opened) => (request.onsuccess = opened));
+    const count = request.result.transaction("links").objectStore("links").count();
+    await new Promise((counted) => (count.onsuccess = counted));
+    return count.result;
+  };
+  await expect.poll(() => page.evaluate(countLinks)).toBe(0);
 });

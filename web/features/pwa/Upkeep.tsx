@@ -1,18 +1,9 @@
 import RefreshCw from "lucide-solid/icons/refresh-cw";
-import {
-  createEffect,
-  createMemo,
-  createSignal,
-  onCleanup,
-  onMount,
-  Show,
-  type JSX,
-} from "solid-js";
+import { createEffect, createMemo, createSignal, onMount, Show, type JSX } from "solid-js";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Callout } from "../../ui/Callout.tsx";
-import { forgetDeadLinks } from "../workspaces/folder-links.ts";
 import { installed } from "./install.ts";
 import { isSafeToReload } from "./reload.ts";
 import {
@@ -30,13 +21,18 @@ import styles from "./Upkeep.module.css";
  */
 export function Upkeep(): JSX.Element {
   const { client, sessions } = useEngine();
-  if (window.showDirectoryPicker) onCleanup(forgetDeadLinks(client));
   // The list is the engine's, so it also holds the tasks that other tabs started.
   const idle = createMemo(() => isSafeToReload(sessions.all()));
   const [postponed, setPostponed] = createSignal<ServiceWorker>();
   const offered = (): boolean => waitingUpdate() !== undefined && waitingUpdate() !== postponed();
 
   onMount(() => void registerServiceWorker());
+  if (window.showDirectoryPicker) {
+    // It lasts as long as the page. If it cannot be loaded, the next visit makes up for it.
+    import("../workspaces/folder-links.ts")
+      .then(({ forgetDeadLinks }) => forgetDeadLinks(client))
+      .catch(() => {});
+  }
 
   // Tabs share one engine, so they all move to the new version together.
   createEffect(() => {
