@@ -1,8 +1,10 @@
 // What an engine holds, in words that do not depend on how it is stored. Each set keeps the answer
 // of the version that wrote it. When a query changes, mend this file and leave the sets alone.
 import { createHash } from "node:crypto";
+import { readTar } from "../../../worker/protocol/archive/index.ts";
 import { decodeText } from "../../../worker/state/text.ts";
 import type { Engine } from "./engine.ts";
+import { GREETINGS, LOOKOUT, optimisationsOf, UNDERSTUDY } from "./lookout.ts";
 import { AGENT, TITLE } from "./story.ts";
 
 const digest = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 16);
@@ -85,8 +87,65 @@ async function projectIn({ query }: Engine) {
   };
 }
 
-async function secretsIn({ query }: Engine) {
+async function setUpIn({ query }: Engine) {
+  const { documents } = await query("knowledge.list");
   return {
+    projects: await query("project.list"),
+    workspaces: (await query("workspace.list")).named,
+    search: (await query("web.settings")).search.provider,
+    embedding: (await query("model.embedding")).model_id,
+    vectors: documents.map(({ name, hasVectors }) => ({ name, hasVectors })),
+  };
+}
+
+/** All that runs by itself, and whether it may. */
+export async function runnablesOf({ query }: Engine, agent = LOOKOUT) {
+  const { servers } = await query("mcp.list", { agent });
+  const extensions = await query("extension.list", agent);
+  return {
+    servers: servers.map(({ name, address, state }) => {
+      return { name, address, isApproved: state !== "needs_approval" };
+    }),
+    hooks: (await query("hooks.list", { agent })).hooks,
+    extensions: extensions.map(({ name, files, state }) => ({ name, files, state })),
+  };
+}
+
+async function approvalsIn(engine: Engine) {
+  const { schedules } = await engine.latest("schedules");
+  return {
+    given: await runnablesOf(engine, LOOKOUT),
+    awaited: await runnablesOf(engine, UNDERSTUDY),
+    schedules: schedules.map(({ status }) => status),
+  };
+}
+
+async function improvementIn(engine: Engine) {
+  const { query } = engine;
+  const snapshots = {};
+  for (const { name } of await query("snapshot.list", { agent: LOOKOUT })) {
+    const entries = await readTar(await query("snapshot.export", { agent: LOOKOUT, name }));
+    const files = entries.filter(({ kind }) => kind === "file");
+    snapshots[name] = Object.fromEntries(
+      files.map(({ path, bytes }) => [path, digest(decodeText(bytes))]),
+    );
+  }
+  const [{ ending, rounds }] = await optimisationsOf(engine);
+  const { scoreboard } = await query("benchmark.get", GREETINGS);
+  return {
+    snapshots,
+    ending,
+    rounds: rounds.map(({ from, to, outcome, summary }) => ({ from, to, outcome, summary })),
+    scores: scoreboard.evaluations.map(({ score }) => score),
+  };
+}
+
+async function secretsIn({ query }: Engine) {
+  const { servers } = await query("mcp.list", { agent: LOOKOUT });
+  return {
+    servers: servers.map(({ name, values, isSignedIn }) => ({ name, values, isSignedIn })),
+    hasSearchKey: (await query("web.settings")).search.hasKey,
+    isVaultShared: await query("vault.isShared"),
     keys: (await query("model.list")).map(({ maskedKey }) => maskedKey),
     vault: await query("vault.list"),
   };
@@ -99,6 +158,9 @@ const PARTS = {
   changes: changesIn,
   agent: agentIn,
   project: projectIn,
+  setUp: setUpIn,
+  approvals: approvalsIn,
+  improvement: improvementIn,
   secrets: secretsIn,
 };
 

@@ -20,7 +20,8 @@ export async function dumpDatabases() {
     if (value instanceof Uint8Array) return { $bytes: base64(value) };
     if (value instanceof ArrayBuffer) return { $buffer: base64(new Uint8Array(value)) };
     if (value instanceof Map) return { $map: tagged([...value]) };
-    if (value.constructor !== Object) throw new Error(`Teach the dump ${value.constructor.name}.`);
+    if (value.constructor.name !== "Object")
+      throw new Error(`Teach the dump ${value.constructor.name}.`);
     return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, tagged(one)]));
   }
 
@@ -37,6 +38,13 @@ export async function dumpDatabases() {
     };
   }
 
+  async function readable(value) {
+    if (value?.wrapper) return rewrapped(value);
+    if (!(value?.archive instanceof Blob)) return value;
+    const bytes = new Uint8Array(await value.archive.arrayBuffer());
+    return { ...value, archive: { $blob: base64(bytes) } };
+  }
+
   const dump = [];
   for (const { name, version } of await indexedDB.databases()) {
     const database = await result(indexedDB.open(name));
@@ -50,7 +58,7 @@ export async function dumpDatabases() {
           return { name, keyPath, unique, multiEntry };
         });
         const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()].map(result));
-        const kept = await Promise.all(values.map((one) => (one?.wrapper ? rewrapped(one) : one)));
+        const kept = await Promise.all(values.map(readable));
         const rows = keys.map((key, at) => tagged([key, kept[at]]));
         return { name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, rows };
       }),
@@ -84,6 +92,7 @@ const TAGS = {
   $number: Number,
   $bytes: bytesOf,
   $buffer: (text) => bytesOf(text).buffer,
+  $blob: (text) => new Blob([bytesOf(text)]),
   $map: async (pairs) => new Map(await untagged(pairs)),
   $aesKey: (text) =>
     crypto.subtle.importKey("raw", bytesOf(text), "AES-GCM", false, ["encrypt", "decrypt"]),

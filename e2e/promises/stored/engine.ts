@@ -19,9 +19,11 @@ export function drive(client: Client, latest = firstEventOf(client)) {
 }
 
 function firstEventOf(client: Client) {
-  return async (name) => {
+  return async (name, key = {}) => {
     let stop: () => void;
-    const event = await new Promise((resolve) => (stop = client.subscribe({ name }, resolve)));
+    const event = await new Promise(
+      (resolve) => (stop = client.subscribe({ name, ...key }, resolve)),
+    );
     stop();
     return event;
   };

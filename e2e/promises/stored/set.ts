@@ -1,11 +1,11 @@
 // A set is a folder of what one version stored. Folders are packed, since git keeps neither empty
-// ones nor modes.
+// ones nor modes. They repeat themselves far apart, which Brotli sees and gzip does not.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync } from "node:zlib";
 import { packTar, unpackTar } from "modern-tar/fs";
 
 export const SETS = join(import.meta.dirname, "sets");
@@ -17,7 +17,7 @@ export const setNames = () => readdirSync(SETS).filter((name) => !name.startsWit
 
 export function readFromSet(set: string, name: string): Buffer {
   const bytes = readFileSync(join(SETS, set, name));
-  return name.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+  return name.endsWith(".br") ? brotliDecompressSync(bytes) : bytes;
 }
 
 export function pack(folder: string): Promise<Buffer> {
@@ -25,6 +25,7 @@ export function pack(folder: string): Promise<Buffer> {
   return buffer(packTar(folder, { map: (header) => ({ ...header, ...nobody }) }));
 }
 
-export function unpack(tar: Buffer, folder: string): Promise<void> {
-  return pipeline(Readable.from([tar]), unpackTar(folder));
+export function unpack(tar: Buffer, folder: string, leftOut?: RegExp): Promise<void> {
+  const filter = ({ name }) => !leftOut?.test(name);
+  return pipeline(Readable.from([tar]), unpackTar(folder, { filter }));
 }

@@ -1,12 +1,14 @@
 // What an earlier Floe stored opens whole in this one. If a test here fails, write a migration.
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startRunner } from "../../../runner/pair/runner.ts";
 import type { ModelServer } from "../../model/server.ts";
-import { ALL_PARTS, contentsOf, findConversation, type Part } from "./contents.ts";
+import { ALL_PARTS, contentsOf, findConversation, type Part, runnablesOf } from "./contents.ts";
+import { askRunner, WISHED_TITLE } from "./devices.ts";
 import { type Engine, until } from "./engine.ts";
+import { CHART_KEY, GREETINGS, LOOKOUT, optimisationsOf, playLookout } from "./lookout.ts";
 import { openBrowser, openDataRoot, openRelay, restoreHome, startModel } from "./opening.ts";
 import { HOME, readFromSet, setNames } from "./set.ts";
-import { LAST_ANSWER, MODEL_KEY, PASSPHRASE, SUMMARY } from "./story.ts";
+import { addModel, AGENT, LAST_ANSWER, PASSPHRASE, SUMMARY } from "./story.ts";
 
 /** The model is sent what followed the compaction, and its tools find the files. */
 async function expectToGoOn(engine: Engine, model: ModelServer) {
@@ -31,11 +33,26 @@ async function expectToRewind(engine: Engine) {
   expect(files).toEqual({ "count.txt": "2\n", "tides.csv": "port,height\nBrest,6.1\n" });
 }
 
-/** For the formats that carry no key. */
-function addModel(engine: Engine, model: ModelServer) {
-  return engine.submit("model.save", {
-    ...{ provider: "harbour", model_id: "pilot", client_type: "ant-messages" },
-    ...{ base_url: model.baseUrl("ant-messages"), api_key: MODEL_KEY },
+/** The hook that the snapshot holds was approved when it was taken, and is so again. */
+async function expectToRestoreSnapshot(engine: Engine) {
+  await engine.submit("snapshot.restore", { agent: LOOKOUT, name: "v2" });
+  expect((await runnablesOf(engine)).hooks).toMatchObject([
+    { hook: { command: "echo checked" }, isApproved: true },
+  ]);
+}
+
+/** What each MCP server is sent first carries its secret. */
+async function expectToKnowServerSecrets(engine: Engine) {
+  const sent = {};
+  vi.mocked(fetch).mockImplementation(async (url, { headers }) => {
+    sent[new URL(url).pathname] ??= Object.fromEntries(new Headers(headers));
+    return new Response(null, { status: 503 });
+  });
+  for (const name of ["charts", "office"])
+    await engine.submit("mcp.test", { agent: LOOKOUT, name });
+  expect(sent).toMatchObject({
+    "/charts": { "x-api-key": CHART_KEY },
+    "/mcp": { authorization: expect.stringMatching(/^Bearer [\da-f-]{36}$/) },
   });
 }
 
@@ -60,10 +77,12 @@ describe.each(setNames())("the set %s", (set) => {
 
   test("the browser's database opens, goes on and rewinds", async () => {
     const model = await startModel();
-    const engine = await openBrowser(saved("browser.json.gz"));
+    const engine = await openBrowser(saved("browser.json.br"));
     await expectWhole(engine, ALL_PARTS);
     await expectToGoOn(engine, model);
     await expectToRewind(engine);
+    await expectToRestoreSnapshot(engine);
+    await expectToKnowServerSecrets(engine);
   });
 
   test("the data root opens, goes on and rewinds", async () => {
@@ -73,6 +92,8 @@ describe.each(setNames())("the set %s", (set) => {
     await expectWhole(engine, ALL_PARTS, JSON.parse(contents.replaceAll(HOME, top)).disk);
     await expectToGoOn(engine, model);
     await expectToRewind(engine);
+    await expectToRestoreSnapshot(engine);
+    await expectToKnowServerSecrets(engine);
   });
 
   test("the sealed backup is restored with its secrets, goes on and rewinds", async () => {
@@ -81,11 +102,16 @@ describe.each(setNames())("the set %s", (set) => {
     await expectWhole(engine, ALL_PARTS);
     await expectToGoOn(engine, model);
     await expectToRewind(engine);
+    await expectToRestoreSnapshot(engine);
+    await expectToKnowServerSecrets(engine);
   });
 
   test("the plain backup is restored with all else", async () => {
+    // Without its key, the embedding model refuses, and knowledge is found by keyword.
+    const { rejections } = await startModel();
     const parts = ALL_PARTS.filter((part) => part !== "secrets");
     await expectWhole(await restore("backup.zip"), parts);
+    expect(rejections.splice(0)).toMatchObject([{ path: "/v1/embeddings", status: 401 }]);
   });
 
   test("the bundle is imported and goes on", async () => {
@@ -98,24 +124,63 @@ describe.each(setNames())("the set %s", (set) => {
     await expectToGoOn(engine, model);
   });
 
-  test("a device that was away decrypts the relay's mailbox", async () => {
-    const phone = await openBrowser(saved("phone.json.gz"), await openRelay(set));
-    await phone.submit("sync.now");
-    const { members, problems } = (await phone.latest("sync")).space;
-    expect([members.map(({ name }) => name), problems]).toEqual([["Phone", "Laptop"], []]);
-    await expectWhole(phone, ["messages", "standing", "files", "changes", "agent"]);
+  test("the exported snapshot and memory are taken in", async () => {
+    const engine = await openBrowser();
+    const snapshot = new Uint8Array(saved("snapshot.tgz"));
+    await engine.submit("agent.create", { name: "Lookout", agentId: LOOKOUT.agentId, snapshot });
+    const { hooks, servers } = await runnablesOf(engine);
+    const { given } = browser.approvals;
+    const held = (one) => ({ ...one, isApproved: false });
+    expect([hooks, servers]).toMatchObject([given.hooks.map(held), given.servers.map(held)]);
+
+    const files = [{ path: "memory.zip", bytes: new Uint8Array(saved("memory.zip")) }];
+    await engine.submit("memory.import", { files });
+    const [{ notes }] = await engine.query("memory.list");
+    expect(notes.map(({ text }) => text)).toEqual(browser.agent.memory);
   });
 
-  test("the browser and the runner are still paired", async () => {
-    const [relay, { root, project }] = [await openRelay(set), await restoreHome(set)];
+  test("what a dead engine left half done is taken back, or finished", async () => {
+    await startModel(playLookout);
+    const engine = await openBrowser(saved("cut-short.json.br"));
+    const ending = async () => (await optimisationsOf(engine))[0].ending;
+    await until("the optimisation's end", async () => (await ending()) === "target");
+    const { scoreboard } = await engine.query("benchmark.get", GREETINGS);
+    expect(scoreboard.evaluations.map(({ score }) => score)).toEqual([0, 100]);
+    expect((await engine.query("agent.config", { agent: AGENT })).written.max_turns).toBe(7);
+    expect(await findConversation(engine)).toBeUndefined();
+  });
+
+  test("a device that was away decrypts the relay's mailbox", async () => {
+    const phone = await openBrowser(saved("phone.json.br"), await openRelay(set));
+    await phone.submit("sync.now");
+    const { members, problems } = (await phone.latest("sync")).space;
+    const names = members.map(({ name }) => name).sort();
+    expect([names, problems]).toEqual([["Laptop", "Phone", "boathouse"], []]);
+    await expectWhole(phone, ["messages", "standing", "files", "changes", "agent"]);
+    expect(await phone.query("vault.list")).toEqual(browser.secrets.vault);
+    const titles = (await phone.query("session.list")).map(({ settings }) => settings.title);
+    expect(titles).toContain(WISHED_TITLE);
+    expect(titles).not.toContain("A mistake");
+  });
+
+  test("the browser and the runner are still paired, and handed-over work goes on", async () => {
+    const [model, relay] = [await startModel(), await openRelay(set)];
+    const { root, project } = await restoreHome(set, relay);
     const approve = () => expect.unreachable("A paired device is not asked about.");
     const runner = await startRunner({ dataRoot: root, folders: [project], relay, approve });
     onTestFinished(runner.close);
-    const laptop = await openBrowser(saved("browser.json.gz"), relay);
+    expect(runner.problems).toEqual([]);
+    const laptop = await openBrowser(saved("browser.json.br"), relay);
     const paired = async () => (await laptop.latest("devices")).runners[0];
     await until("the runner", async () => (await paired())?.status.state === "online");
     expect(await laptop.query("runner.devices", { runner: (await paired()).id })).toMatchObject([
       { name: "Laptop", rights: ["view", "chat", "shell"] },
     ]);
+
+    const renamed = async () =>
+      (await laptop.query("session.list")).find(({ settings }) => settings.title === WISHED_TITLE);
+    const { id } = await until("the title that was wished for", renamed);
+    const output = await askRunner(laptop, model, id, 'cat log.txt; echo "${#TIDE_TOKEN}"');
+    expect(output).toContain("calm\n24");
   });
 });

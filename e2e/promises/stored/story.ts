@@ -4,6 +4,7 @@ import { png } from "../../../worker/compose/testing/pictures.ts";
 import { encodeText } from "../../../worker/state/text.ts";
 import type { ModelServer, Step } from "../../model/server.ts";
 import { type Engine, until } from "./engine.ts";
+import { raiseLookout, type SignInServer } from "./lookout.ts";
 
 // Old sets hold these, so they never change.
 export const AGENT = { projectId: "default_project", agentId: "default_agent" };
@@ -13,26 +14,50 @@ export const TITLE = "Tide tables";
 export const SUMMARY = "The tides of Brest are in tides.csv.";
 export const LAST_ANSWER = "The goal is met.";
 
-const call = (name: string, args: Record<string, unknown>) => ({ calls: [{ name, args }] });
+export const call = (name: string, args: Record<string, unknown>) => ({ calls: [{ name, args }] });
 const write = (file_path: string, content: string) => call("write_file", { file_path, content });
 
+interface Servers {
+  model: ModelServer;
+  signIn: SignInServer;
+}
+
 /** Without a `workspace`, the engine makes one. Resolves to the conversation's id. */
-export async function tellStory(engine: Engine, model: ModelServer, workspace?: string) {
-  await equipAgent(engine, model);
+export async function tellStory(engine: Engine, { model, signIn }: Servers, workspace?: string) {
+  await equipProject(engine, model);
+  await equipAgent(engine);
+  await raiseLookout(engine, model, signIn);
   await runBenchmark(engine, model);
   return converse(engine, model, workspace);
 }
 
-async function equipAgent({ submit }: Engine, model: ModelServer): Promise<void> {
-  await submit("model.save", {
+export function addModel({ submit }: Engine, model: ModelServer) {
+  return submit("model.save", {
     ...{ provider: "harbour", model_id: "pilot", client_type: "ant-messages" },
     ...{ base_url: model.baseUrl("ant-messages"), api_key: MODEL_KEY, context_window: 200_000 },
     pricing: { cache_read: 1, cache_write: 10, output: 100 },
   });
+}
+
+async function equipProject(engine: Engine, model: ModelServer): Promise<void> {
+  const { submit } = engine;
+  await addModel(engine, model);
+  await submit("model.setEmbedding", {
+    model: {
+      ...{ provider: "buoy", model_id: "meanings", client_type: "openai-chat" },
+      ...{ base_url: model.baseUrl("openai-chat"), api_key: MODEL_KEY },
+    },
+  });
+  await submit("web.setSearch", { search: { provider: "tavily", api_key: "made-up-search-key" } });
+  await submit("project.create", { name: "Estuary", project: "estuary" });
+}
+
+async function equipAgent({ submit }: Engine): Promise<void> {
   await submit("soul.set", { text: "Give heights in metres.\n" });
   await submit("agent.configure", { agent: AGENT, changes: [{ path: ["max_turns"], value: 40 }] });
   await submit("rules.change", { add: [{ kind: "command", pattern: "sort *" }], remove: [] });
   await submit("vault.set", { name: "TIDE_TOKEN", value: "made-up-vault-value-7364" });
+  await submit("vault.share", { isShared: true });
   await submit("memory.add", { text: "The boat draws 1.8 m. 吃水一米八。" });
   const skill = "---\nname: tides\ndescription: Reads a tide table.\n---\n\nHigh water first.\n";
   await submit("skill.install", {
@@ -47,7 +72,6 @@ async function equipAgent({ submit }: Engine, model: ModelServer): Promise<void>
       ...{ start_at: "2200-01-01T06:00:00", timezone: "Europe/Paris" },
     },
   });
-  await submit("agent.create", { name: "Lookout", agentId: "lookout" });
 }
 
 async function runBenchmark({ submit, query }: Engine, model: ModelServer): Promise<void> {
@@ -64,6 +88,7 @@ async function runBenchmark({ submit, query }: Engine, model: ModelServer): Prom
 
 async function converse(engine: Engine, model: ModelServer, workspace?: string): Promise<string> {
   const { submit, query, idle } = engine;
+  if (!workspace) await submit("workspace.create", { name: "Boathouse" });
   const opening = { workspace, approval_mode: "allow-all" };
   const { id: sessionId } = await submit("session.create", opening);
   await submit("session.update", { sessionId, title: TITLE, pinned: true });

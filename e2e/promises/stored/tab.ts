@@ -54,7 +54,7 @@ async function joinEngine([lobbyName, tabId, lock]) {
   return {
     submit: (name, input) => wire.submit(name, input, crypto.randomUUID()),
     query: (name, input) => wire.query(name, input),
-    latest: (name) =>
+    latest: (name, key) =>
       new Promise((resolve) => {
         const own = ++subscriptions;
         channel.addEventListener("message", function hear({ data }) {
@@ -62,7 +62,7 @@ async function joinEngine([lobbyName, tabId, lock]) {
           channel.removeEventListener("message", hear);
           resolve(wire.unsubscribe(own).then(() => data.event));
         });
-        wire.subscribe(own, { name });
+        wire.subscribe(own, { name, ...key });
       }),
   };
 }

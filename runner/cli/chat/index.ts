@@ -3,7 +3,6 @@ import { type Command, Option } from "commander";
 import { version } from "../../../package.json";
 import { attempt, FloeError, unwrap } from "../../../worker/protocol/failure.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
-import { housekeepingPath } from "../../node/data-root.ts";
 import { endWork } from "../../node/end-work.ts";
 import { type Place, placeOf } from "../../node/engine.ts";
 import {
@@ -25,7 +24,7 @@ import { complete } from "./complete.ts";
 import { converse } from "./converse.ts";
 import { ChatEngine } from "./engine.ts";
 import { setUpModel } from "./setup.ts";
-import { History } from "./terminal/history.ts";
+import { History, historyPath } from "./terminal/history.ts";
 import { InteractiveTerminal } from "./terminal/interactive.ts";
 import { PipedTerminal } from "./terminal/piped.ts";
 import type { Owner } from "./terminal/terminal.ts";
@@ -51,7 +50,7 @@ async function run(operands: string[], flags: Flags): Promise<void> {
   const words = await wordsFor(place.root);
   const first = firstInput(operands, flags);
   const workspace = await existingFolder(flags.workspace ?? ".");
-  const history = await History.load(housekeepingPath(place.root, "chat-history.v1.jsonl"));
+  const history = await History.load(historyPath(place.root));
   const found = await findWanted(place, workspace, flags);
   const engine = new ChatEngine(place, flags.confine || found?.settings.confined);
   await engine.open();

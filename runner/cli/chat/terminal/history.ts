@@ -1,10 +1,15 @@
 import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { attempt } from "../../../../worker/protocol/failure.ts";
+import { housekeepingPath } from "../../../node/data-root.ts";
 
 const MAX_ENTRIES = 1000;
 const MAX_ENTRY_LENGTH = 20_000;
 /** It is quicker to type than to find, and would stand between `/undo` and the message undone. */
 const BARE_COMMAND = /^\/[\w:-]+$/;
+
+export function historyPath(root: string): string {
+  return housekeepingPath(root, "chat-history.v1.jsonl");
+}
 
 /** What was typed, a JSON string to a line. Several chats append to one file. */
 export class History {
