@@ -116,7 +116,7 @@ test("saving to a local folder shows the changes and spares what changed on disk
   });
 
   await chat.conversations.getByRole("link").hover();
-  await files.choose(/^Actions for/, "Delete");
+  await files.choose("Actions for A chat", "Delete");
   await chat.button("Delete").click();
   const countLinks = async () => {
     const request = indexedDB.open("floe-folders");
