@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import type { Page } from "@playwright/test";
 import { gate } from "./model/server.ts";
 import { expect, offlineTest, test } from "./support/chat.ts";
 import { savedForOffline } from "./support/offline-copy.ts";
@@ -17,6 +18,12 @@ const HOSTILE = `<script>document.title = "taken"</script>
 \`\`\`
 
 The end.`;
+
+function drawn(page: Page): Promise<unknown> {
+  return page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+}
 
 test("hostile text from a model, a tool or a person stays text", async ({ chat, model, page }) => {
   const cmd = "echo '<img src=x onerror=alert(1)>'";
@@ -135,6 +142,15 @@ test("the view follows a reply until the reader scrolls up, and finished blocks 
   await expect(page.getByText("Part 10.")).toBeInViewport();
   expect(await first?.evaluate((paragraph) => paragraph.isConnected)).toBe(true);
 
+  // As when a diagram is drawn, above the view and in the reply that is being read.
+  const reading = page.getByText("Part 50.");
+  await reading.evaluate((paragraph) => paragraph.scrollIntoView());
+  await drawn(page);
+  const { y } = await reading.boundingBox();
+  await page.getByText("Part 45.").evaluate((above) => (above.style.height = "300px"));
+  await drawn(page);
+  expect(Math.abs((await reading.boundingBox()).y - y)).toBeLessThan(1);
+
   await chat.button("Jump to latest").click();
   await expect(chat.transcript.getByText("Done")).toBeInViewport();
   await expect(chat.button("Jump to latest")).toHaveCount(0);
@@ -155,6 +171,25 @@ test("a long conversation opens at its end, draws few rows and pages back to its
   await expect.poll(() => model.requests.length, { timeout: 150_000 }).toBe(41);
   await expect(page.getByText("The last reply.")).toBeInViewport();
 
+  // The virtualiser scrolls up for a row that shrinks above the view, here while the end moves down.
+  const end = chat.transcript.getByText("Done");
+  await expect(end).toBeInViewport();
+  await expect
+    .poll(() =>
+      chat.transcript.evaluate((scroller) => {
+        const { top } = scroller.getBoundingClientRect();
+        const rows = [...scroller.querySelectorAll("[data-kind]")];
+        const above = rows.findLast((row) => row.getBoundingClientRect().bottom < top);
+        if (!above) return false;
+        above.style.height = "1px";
+        rows.at(-1).style.paddingTop = "900px";
+        return true;
+      }),
+    )
+    .toBe(true);
+  await drawn(page);
+  await expect(end).toBeInViewport();
+
   await page.reload();
   await expect(page.getByText("The last reply.")).toBeInViewport();
   const seen = new Set<string>();
@@ -165,10 +200,8 @@ test("a long conversation opens at its end, draws few rows and pages back to its
         expect(new Set(texts).size).toBe(texts.length);
         expect(texts.length).toBeLessThan(20);
         texts.forEach((text) => seen.add(text));
-        await chat.transcript.evaluate(async (scroller) => {
-          scroller.scrollBy(0, -400);
-          await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
-        });
+        await chat.transcript.evaluate((scroller) => scroller.scrollBy(0, -400));
+        await drawn(page);
         return seen.has("The first question");
       },
       { intervals: [0] },

@@ -178,6 +178,9 @@ export function Field(props: FieldProps): JSX.Element {
 /** Grows the field with its text, in browsers that cannot do so from CSS. */
 function fit(field: HTMLTextAreaElement): void {
   if (CSS.supports("field-sizing", "content")) return;
+  // The margin holds the room, or the transcript would grow for a moment and lose its end.
+  field.style.marginBottom = field.style.height;
   field.style.height = "auto";
   field.style.height = `${field.scrollHeight}px`;
+  field.style.marginBottom = "";
 }

@@ -1,12 +1,13 @@
 import ArrowDown from "lucide-solid/icons/arrow-down";
 import { createEffect, createMemo, createSignal, on, Show, type JSX } from "solid-js";
 import { createStore } from "solid-js/store";
-import { Virtualizer } from "virtua/solid";
+import { Virtualizer, type VirtualizerHandle } from "virtua/solid";
 import type { SessionSummary } from "../../../../worker/protocol/summary.ts";
 import type { Conversation, Row } from "../../../client/conversation.ts";
 import { t } from "../../../strings/index.ts";
 import { IconButton } from "../../../ui/Button.tsx";
 import { Loading, Spinner } from "../../../ui/Spinner.tsx";
+import { createBookmark } from "./bookmark.ts";
 import { Elapsed } from "./Elapsed.tsx";
 import { createFollow } from "./follow.ts";
 import { Item } from "./Item.tsx";
@@ -31,8 +32,12 @@ function isNotice(item: ReturnType<Row>): boolean {
 export function Transcript(props: TranscriptProps): JSX.Element {
   const [scroller, setScroller] = createSignal<HTMLElement>();
   const follow = createFollow(scroller);
+  const bookmark = createBookmark(scroller, `.${styles.row}`);
   // Held here, as a row that scrolls out of view is unmounted.
   const [expanded, setExpanded] = createStore<Record<string, boolean>>({});
+  let virtualiser: VirtualizerHandle | undefined;
+  /** On iOS the virtualiser displaces its rows, and moves the position once scrolling has ended. */
+  let owesMove = false;
 
   const list = createMemo<{ rows: Row[]; prepended: boolean }>(
     (before) => {
@@ -47,18 +52,43 @@ export function Transcript(props: TranscriptProps): JSX.Element {
   // A notice that came after a task's end must not take away its Continue button.
   const lastIndex = createMemo(() => list().rows.findLastIndex((row) => !isNotice(row())));
 
-  function onMove(): void {
-    follow.sync();
+  const isNearTop = (): boolean => (scroller()?.scrollTop ?? Infinity) < NEAR_TOP;
+
+  function loadIfNearTop(): void {
     const conversation = props.conversation;
-    const nearTop = (scroller()?.scrollTop ?? Infinity) < NEAR_TOP;
-    if (nearTop && conversation.hasEarlier() && !conversation.failure()) {
+    if (isNearTop() && conversation.hasEarlier() && !conversation.failure()) {
       void conversation.loadEarlier();
     }
-    if (!nearTop && !follow.away() && props.session.task) conversation.dropEarlier();
+  }
+
+  function onScroll(): void {
+    follow.scrolled();
+    if (!follow.isFollowing()) bookmark.place();
+    loadIfNearTop();
+  }
+
+  function onResize(): void {
+    if (!follow.isFollowing()) bookmark.restore();
+    follow.measured();
+    owesMove = Boolean(virtualiser?.getItemOffset(0));
+    loadIfNearTop();
+  }
+
+  function onScrollEnd(): void {
+    if (owesMove) follow.settle();
+    owesMove = false;
+  }
+
+  function onRows(): void {
+    if (follow.isFollowing() && !isNearTop() && props.session.task) {
+      props.conversation.dropEarlier();
+    }
+    follow.settle();
+    loadIfNearTop();
   }
 
   // The virtualiser first has to make room for the new rows.
-  createEffect(on(list, () => requestAnimationFrame(onMove)));
+  createEffect(on(list, () => requestAnimationFrame(onRows)));
   createEffect(
     on(
       () => props.sentCount,
@@ -69,7 +99,15 @@ export function Transcript(props: TranscriptProps): JSX.Element {
 
   function toggle(id: string): void {
     follow.release();
+    bookmark.place();
     setExpanded(id, !expanded[id]);
+  }
+
+  /** The browser would glide to where the end was when the key was pressed. */
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "End" || event.shiftKey) return;
+    event.preventDefault();
+    follow.toEnd();
   }
 
   function jump(): void {
@@ -87,18 +125,21 @@ export function Transcript(props: TranscriptProps): JSX.Element {
         aria-live="off"
         aria-label={t.transcript.label}
         tabIndex={0}
-        onScroll={onMove}
+        onScroll={onScroll}
+        onKeyDown={onKeyDown}
       >
         <Show
           when={props.conversation.rows()}
           fallback={props.conversation.failure() ? undefined : <Loading />}
         >
           <Virtualizer
+            ref={(handle) => (virtualiser = handle)}
             data={list().rows}
             shift={list().prepended}
             startMargin={TOP_MARGIN}
             bufferSize={600}
-            onResize={onMove}
+            onResize={onResize}
+            onScrollEnd={onScrollEnd}
           >
             {(row, index) => (
               <div class={styles.row} data-kind={isNotice(row()) ? "notice" : row().kind}>
