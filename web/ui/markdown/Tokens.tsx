@@ -9,6 +9,10 @@ import styles from "./Markdown.module.css";
 import { Formula } from "./maths/Formula.tsx";
 import type { MathsToken } from "./maths/syntax.ts";
 
+/** In characters: a cell up to the first is a name or a figure, and one past the second is prose. */
+const SHORT_CELL = 10;
+const LONG_CELL = 30;
+
 export function Drawn(props: { token: Token }): JSX.Element {
   // Maths is the only kind of token that is added to the lexer's own.
   return <>{draw(props.token as MarkedToken | MathsToken)}</>;
@@ -126,11 +130,11 @@ function Table(props: { table: Marked.Table }): JSX.Element {
       <For each={cells}>
         {(cell) =>
           tag === "th" ? (
-            <th data-align={cell.align}>
+            <th data-align={cell.align} data-length={lengthOf(cell)}>
               <Tokens tokens={cell.tokens} />
             </th>
           ) : (
-            <td data-align={cell.align}>
+            <td data-align={cell.align} data-length={lengthOf(cell)}>
               <Tokens tokens={cell.tokens} />
             </td>
           )
@@ -148,6 +152,11 @@ function Table(props: { table: Marked.Table }): JSX.Element {
       </table>
     </div>
   );
+}
+
+function lengthOf({ text }: Marked.TableCell): "short" | "long" | undefined {
+  if (text.length <= SHORT_CELL) return "short";
+  return text.length > LONG_CELL ? "long" : undefined;
 }
 
 /** Turns `&amp;` and its kind into characters. The parser sees one entity at a time, never a tag. */
