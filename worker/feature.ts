@@ -245,7 +245,7 @@ export interface Feature {
   openRuntime?(ground: Ground, id?: string): Runtime | undefined;
   pairedRunners?(): PairedRunner[];
   /** For a model whose entry names a runner. */
-  fetchThrough?(runner: string): Fetch;
+  fetchThrough?(runner: string): Fetch | undefined;
   /** For the web tools: through this runner, or else through any that can be asked now. */
   webThrough?(runner?: string): SendWeb | undefined;
   /** Called before a task does anything, also when it is taken up after a crash. */

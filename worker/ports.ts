@@ -12,6 +12,19 @@ import type { TokenCounts } from "./protocol/usage.ts";
 
 export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
+/** As much of `fetch` as a model's API needs. */
+export type ModelFetch = (
+  url: string | URL,
+  init: {
+    method?: string;
+    headers: Record<string, string>;
+    body?: string | Uint8Array<ArrayBuffer>;
+    /** A redirect would take the key to another address. */
+    redirect: "manual";
+    signal?: AbortSignal;
+  },
+) => Promise<Response>;
+
 export interface Clock {
   now(): number;
   /** Resolves after `ms`, or as soon as `signal` aborts. It never rejects. */
@@ -65,6 +78,8 @@ export interface Model {
   /** False if it reads only text. Where that is unknown, it is sent images until it refuses them. */
   vision?: boolean;
   pricing?: Pricing;
+  /** Told of a request while its record is being stored, and so before `generate`. It sends nothing. */
+  encodeAhead?(request: ModelRequest): void;
   /**
    * Makes one try, which may resend at once without a setting or signature that was refused.
    * It never rejects: a failure or a stop is the reply's `ending`.

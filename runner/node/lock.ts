@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { housekeepingPath } from "./data-root.ts";
-import { codeOf, onDisk } from "./disk-error.ts";
+import { codeOf, ignoreMissing, onDisk } from "./disk-error.ts";
 import { statusOf } from "./processes/status.ts";
 
 /** Two that ask at the same moment both step back, and try again after a random pause. */
@@ -30,7 +30,7 @@ interface Holder {
 
 let knownStart: string | undefined;
 const heldHere = new Set<string>();
-process.on("exit", () => heldHere.forEach((file) => rmSync(file, { force: true })));
+process.on("exit", () => heldHere.forEach(remove));
 
 /**
  * Takes the lock `name` of a data root, or fails with `busy`. Each contender makes a file of its
@@ -42,7 +42,7 @@ export function takeLock(root: string, name: string, tries = 5): Promise<Lock> {
   const file = join(folder, words.map(encodeURIComponent).join("@"));
   const release = (): void => {
     heldHere.delete(file);
-    rmSync(file, { force: true });
+    remove(file);
   };
 
   return onDisk(folder, async () => {
@@ -81,9 +81,17 @@ function liveHolders(root: string, only?: string): Holder[] {
     const [, name = "", host = "", pid, start = ""] = entry.split("@").map(decodeURIComponent);
     const holder = { file: join(folder, entry), name, host, pid: Number(pid), start };
     if (isAlive(holder)) return [holder];
-    rmSync(holder.file, { force: true });
+    remove(holder.file);
     return [];
   });
+}
+
+function remove(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (thrown) {
+    ignoreMissing(thrown);
+  }
 }
 
 /** When in doubt, as about another machine's process, the holder counts as alive. */

@@ -22,6 +22,7 @@ import { confinedRuntimes } from "./confinement/runtime.ts";
 import { ensureDataRoot } from "./data-root.ts";
 import { createDiskFiles } from "./files.ts";
 import { takeLock } from "./lock.ts";
+import { fetchModel } from "./model-request.ts";
 import { createLocalRuntime, type LocalRuntime } from "./runtime.ts";
 import { shrinkOnNode } from "./shrink-image.ts";
 import { readCatalogue } from "./traces/catalogue.ts";
@@ -89,6 +90,7 @@ export async function openMachine(place: Place, options: MachineOptions): Promis
       rootPath: root,
       openRuntime: (ground) => (runtime ?? openLocal)(realGround(place, ground)),
       fetch,
+      fetchModel,
       sendWeb,
       clock: systemClock,
       shrinkImage: shrinkOnNode,

@@ -27,7 +27,7 @@ import { createSetup } from "./setup.ts";
 export interface EnginePorts
   extends
     Omit<Services, "agent" | "models" | "features">,
-    Pick<ModelServiceOptions, "fetch" | "variables" | "model" | "serveOnDevice"> {
+    Pick<ModelServiceOptions, "fetch" | "fetchModel" | "variables" | "model" | "serveOnDevice"> {
   agent?: AgentRef;
   sendWeb?: FeatureHost["sendWeb"];
   otherSessions?: FeatureHost["otherSessions"];

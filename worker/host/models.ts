@@ -22,7 +22,16 @@ import { openWithKey, withFoundKey } from "../models/setup/key-search.ts";
 import { maskKey } from "../models/setup/keys.ts";
 import { resolveAccess, resolveEndpoint, viewOf } from "../models/setup/resolve.ts";
 import type { Platform } from "../models/transport.ts";
-import type { Clock, Embedder, Fetch, Files, Model, ServeOnDevice, Variables } from "../ports.ts";
+import type {
+  Clock,
+  Embedder,
+  Fetch,
+  Files,
+  Model,
+  ModelFetch,
+  ServeOnDevice,
+  Variables,
+} from "../ports.ts";
 import type { modelCommands, modelQueries, ModelView } from "../protocol/client/models.ts";
 import type { Handlers } from "../protocol/client/operation.ts";
 import { FloeError } from "../protocol/failure.ts";
@@ -39,6 +48,8 @@ import {
 export interface ModelServiceOptions {
   files: Files;
   fetch: Fetch;
+  /** Used in place of `fetch`, where that is a poor fit. */
+  fetchModel?: ModelFetch;
   clock: Clock;
   projectId?: string;
   /** Where keys are looked for that an entry does not hold. A browser has no such place. */
@@ -161,11 +172,11 @@ type Routed = Pick<ModelEntry, "provider" | "client_type" | "runner" | "context_
 
 function fetchFor(
   entry: Routed,
-  { fetch, fetchThrough, serveOnDevice }: ModelServiceOptions,
-): Fetch {
+  { fetch, fetchModel = fetch, fetchThrough, serveOnDevice }: ModelServiceOptions,
+): ModelFetch {
   const { runner, model_id: file = "", context_window: contextWindow = ON_DEVICE_CONTEXT } = entry;
   // Away from the browser there is no link, and the runner's machine is this one.
-  if (!isOnDevice(entry)) return (runner ? fetchThrough?.(runner) : undefined) ?? fetch;
+  if (!isOnDevice(entry)) return (runner ? fetchThrough?.(runner) : undefined) ?? fetchModel;
   if (serveOnDevice) return serveOnDevice({ file, contextWindow });
   const advice = "Here, serve the file with Ollama or llama.cpp.";
   throw new FloeError("model_missing", `${file} runs only in the browser. ${advice}`);

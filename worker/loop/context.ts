@@ -50,8 +50,8 @@ interface Reply extends Entry {
   model: ModelRef;
   parts: AssistantPart[];
   steps: Step[];
-  /** Its turns, once nothing but the model that reads them can change them. */
-  settled?: { isOwn: boolean; turns: Turn[] };
+  /** Its turns, once only the model that reads them and the notes on its images can change them. */
+  settled?: { isOwn: boolean; images: HeldImage[]; notes: string; turns: Turn[] };
 }
 
 interface UserEntry extends Entry {
@@ -59,7 +59,7 @@ interface UserEntry extends Entry {
   parts: UserPart[];
   image?: HeldImage;
   /** Always the same object, by which a protocol knows what it has already written. */
-  turn?: Turn;
+  settled?: { note?: string; turn: Turn };
 }
 
 export type HistoryEntry = Reply | UserEntry;
@@ -248,13 +248,19 @@ export class Context {
 
 function userTurnOf(entry: UserEntry, viewer: Viewer): Turn {
   const note = entry.image && noteFor(entry.image, viewer);
-  if (note) return { role: "user", parts: [userMessage(note, "harness")] };
-  return (entry.turn ??= { role: "user", parts: entry.parts });
+  if (!entry.settled || entry.settled.note !== note) {
+    const parts = note ? [userMessage(note, "harness")] : entry.parts;
+    entry.settled = { note, turn: { role: "user", parts } };
+  }
+  return entry.settled.turn;
 }
 
 function turnsOf(reply: Reply, viewer: Viewer): Turn[] {
   const isOwn = isSameModel(reply.model, viewer.ref);
-  if (reply.settled?.isOwn === isOwn) return reply.settled.turns;
+  const { settled } = reply;
+  if (settled?.isOwn === isOwn && settled.notes === notesFor(settled.images, viewer)) {
+    return settled.turns;
+  }
   const parts = acceptableReply(reply.parts, isOwn);
   if (parts.length === 0) return [];
   const results = reply.steps.map(({ sent, decision, output, images }) => ({
@@ -263,9 +269,15 @@ function turnsOf(reply: Reply, viewer: Viewer): Turn[] {
   }));
   const turns: Turn[] = [{ role: "assistant", parts }];
   if (results.length > 0) turns.push({ role: "tool", results });
-  if (reply.steps.every(({ output, images }) => output && !images))
-    reply.settled = { isOwn, turns };
+  if (reply.steps.every(({ output }) => output)) {
+    const images = reply.steps.flatMap((step) => step.images ?? []);
+    reply.settled = { isOwn, images, notes: notesFor(images, viewer), turns };
+  }
   return turns;
+}
+
+function notesFor(images: HeldImage[], viewer: Viewer): string {
+  return images.length === 0 ? "" : images.map((image) => noteFor(image, viewer)).join();
 }
 
 /** Steering, attached images and the harness's notices belong to the exchange that they arrive in. */

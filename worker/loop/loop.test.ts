@@ -227,3 +227,17 @@ test("a read that takes long is stored before it ends", async () => {
   await rig.idle();
   expect(rig.summary().lastOutcome).toBe("completed");
 });
+
+test("a request whose record cannot be stored is not sent, though it was encoded", async () => {
+  const rig = await startRig({ script: [{ calls: [read("a.txt")] }] });
+  rig.store.refuses = (records) => records.some((one) => one.payload.type === "tool_call_output");
+  const failed = new Promise((resolve) =>
+    rig.engine.subscribe(
+      { name: "app" },
+      ({ session }) => session?.lastOutcome && resolve(session),
+    ),
+  );
+  await rig.start();
+  expect(await failed).toMatchObject({ lastOutcome: "failed" });
+  expect(rig.model.requests.filter(({ tools }) => tools.length > 0)).toHaveLength(1);
+});

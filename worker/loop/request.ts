@@ -36,7 +36,8 @@ export async function requestReply(
     ...(context.compaction && { aside: true, kept_turns: request.turns.length - 1 }),
     ...(request.system !== context.system && { system: request.system }),
   });
-  await journal.save();
+  // The write gets under way first, and the wait for the disk is spent on encoding.
+  await Promise.all([journal.save(), Promise.resolve().then(() => model.encodeAhead?.(request))]);
 
   const stream = new ReplyStream(task.emit, clock);
   const reply = await model.generate(request, task.signal, (delta) => stream.push(delta));

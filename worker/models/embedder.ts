@@ -51,7 +51,6 @@ async function tryOnce(
       method: "POST",
       headers: { "content-type": "application/json", ...accessHeaders(clientType, apiKey) },
       body: JSON.stringify(body),
-      // A redirect would take the key to another address.
       redirect: "manual",
       signal: AbortSignal.any([signal, line.signal]),
     });

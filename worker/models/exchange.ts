@@ -13,10 +13,16 @@ import { fieldsOf, parseJson } from "./wire.ts";
 export interface Exchange {
   endpoint: Endpoint;
   platform: Platform;
-  protocol: Protocol;
   idleTimeoutMs: number;
   signal: AbortSignal;
   onDelta: (delta: ModelDelta) => void;
+}
+
+/** A request, and what it was written from. */
+export interface Encoded {
+  protocol: Protocol;
+  options: LanguageModelV3CallOptions;
+  request: WireRequest;
 }
 
 /** Made once, since an abort without a reason gathers a stack trace. */
@@ -25,10 +31,9 @@ const HUNG_UP = new DOMException("The request was ended.", "AbortError");
 /** Asks for one reply and reads it to whatever end it has. */
 export async function exchange(
   setting: Exchange,
-  options: LanguageModelV3CallOptions,
+  { protocol, options, request }: Encoded,
 ): Promise<ModelReply> {
-  const { endpoint, platform, protocol, idleTimeoutMs, signal, onDelta } = setting;
-  const request = await protocol.write(endpoint, options);
+  const { endpoint, platform, idleTimeoutMs, signal, onDelta } = setting;
   const line = new AbortController();
   const hangUp = (): void => line.abort(HUNG_UP);
   const idle = watchIdle(platform.clock, idleTimeoutMs, line);
@@ -44,7 +49,7 @@ export async function exchange(
   try {
     const read = protocol.reader(draft);
     for (let next: WireRequest | undefined = request; next;) {
-      failure = await readStream(transport.stream(next), setting, read);
+      failure = await readStream(transport.stream(next), protocol, setting, read);
       const token = failure || line.signal.aborted ? undefined : draft.continuation;
       const rest = token && protocol.continued?.(options, token);
       draft.continuation = undefined;
@@ -72,7 +77,8 @@ export async function exchange(
 /** Gives the events to `read`, up to the end, a stop or the first that reports an error. */
 async function readStream(
   body: AsyncIterable<string>,
-  { protocol, signal, endpoint: { apiKey } }: Exchange,
+  protocol: Protocol,
+  { signal, endpoint: { apiKey } }: Exchange,
   read: (event: WireEvent) => void,
 ): Promise<ModelFailure | undefined> {
   function readEvent(text: string): ModelFailure | undefined {

@@ -2,7 +2,7 @@ import type { Model, ModelDelta, ModelReply, ModelRequest, Turn } from "../ports
 import { toFailure } from "../protocol/failure.ts";
 import type { ClientType, ModelFailure } from "../protocol/model.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { exchange } from "./exchange.ts";
+import { type Encoded, exchange } from "./exchange.ts";
 import { modelFailure } from "./failures.ts";
 import type { Protocol } from "./protocols/protocol.ts";
 import type { Platform } from "./transport.ts";
@@ -16,10 +16,15 @@ const PROTOCOLS: Record<ClientType, () => Promise<{ protocol: Protocol }>> = {
   ollama: () => import("./protocols/ollama.ts"),
 };
 
+/** Importing a module again resolves its path again. */
+const loaded: Partial<Record<ClientType, { protocol: Protocol }>> = {};
+
 const ABOUT_REASONING = /reasoning|think|thought|effort|signature|encrypted/i;
 const HEADER_VALUE = /^[\x20-\x7e]*$/;
 
 export function createModel(endpoint: Endpoint, platform: Platform): Model {
+  const ahead = new WeakMap<ModelRequest, Promise<Encoded | undefined>>();
+
   async function generate(
     request: ModelRequest,
     signal: AbortSignal,
@@ -28,22 +33,21 @@ export function createModel(endpoint: Endpoint, platform: Platform): Model {
     if (!HEADER_VALUE.test(endpoint.apiKey ?? "")) {
       return failed(modelFailure("auth", "The API key has a character that no key has."));
     }
-    const loaded = await PROTOCOLS[endpoint.clientType]().catch(() => undefined);
+    const encoded = (await ahead.get(request)) ?? (await encode(endpoint, request));
     if (signal.aborted) return { parts: [], ending: { status: "aborted" } };
-    if (!loaded) return failed(modelFailure("network", "Floe could not load this protocol."));
+    if (!encoded) return failed(modelFailure("network", "Floe could not load this protocol."));
 
-    const { protocol } = loaded;
     // Reading a prompt can take this device minutes, and there is no connection to go stale.
     const idleTimeoutMs = endpoint.isOnDevice ? 0 : request.idleTimeoutMs;
-    const setting = { endpoint, platform, protocol, idleTimeoutMs, signal, onDelta };
-    const options = protocol.prepare(endpoint, request);
-    const reply = await exchange(setting, options);
+    const setting = { endpoint, platform, idleTimeoutMs, signal, onDelta };
+    const reply = await exchange(setting, encoded);
     if (!refusesReasoning(reply)) return reply;
 
     // A model that cannot think, or a signature gone stale, must not end the conversation for good.
     const turns = request.turns.map(withoutReasoning);
-    const plain = protocol.prepare({ ...endpoint, reasoning: false }, { ...request, turns });
-    return JSON.stringify(plain) === JSON.stringify(options) ? reply : exchange(setting, plain);
+    const plain = await encode({ ...endpoint, reasoning: false }, { ...request, turns });
+    const differs = plain && JSON.stringify(plain.options) !== JSON.stringify(encoded.options);
+    return differs ? exchange(setting, plain) : reply;
   }
 
   const { ref, contextWindow, maxOutputTokens, vision, apiKey } = endpoint;
@@ -53,11 +57,27 @@ export function createModel(endpoint: Endpoint, platform: Platform): Model {
     maxOutputTokens,
     vision,
     pricing: endpoint.pricing,
+    // What fails here fails again in `generate`, which reports it.
+    encodeAhead: (request) =>
+      void ahead.set(
+        request,
+        encode(endpoint, request).catch(() => undefined),
+      ),
     generate: (request, signal, onDelta) =>
       generate(request, signal, onDelta).catch((thrown: unknown) =>
         failed(modelFailure("bad_request", toFailure(thrown).message, apiKey)),
       ),
   };
+}
+
+/** Nothing, if the protocol's code could not be loaded. */
+async function encode(endpoint: Endpoint, request: ModelRequest): Promise<Encoded | undefined> {
+  const { clientType } = endpoint;
+  loaded[clientType] ??= await PROTOCOLS[clientType]().catch(() => undefined);
+  const protocol = loaded[clientType]?.protocol;
+  if (!protocol) return undefined;
+  const options = protocol.prepare(endpoint, request);
+  return { protocol, options, request: await protocol.write(endpoint, options) };
 }
 
 function failed(failure: ModelFailure): ModelReply {

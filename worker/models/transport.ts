@@ -1,4 +1,4 @@
-import type { Clock, Fetch } from "../ports.ts";
+import type { Clock, ModelFetch } from "../ports.ts";
 import type { ModelFailure } from "../protocol/model.ts";
 import { accessHeaders, type Endpoint } from "./endpoint.ts";
 import { answerFailure, connectionFailure, modelFailure } from "./failures.ts";
@@ -9,7 +9,7 @@ const HEAD_LENGTH = 16_384;
 const EVENT_LINE = /^(?:data:|event:|:)/m;
 
 export interface Platform {
-  fetch: Fetch;
+  fetch: ModelFetch;
   clock: Clock;
 }
 
@@ -38,7 +38,10 @@ export class Transport {
 
     while (answer.ok || this.head.length < HEAD_LENGTH) {
       const bytes = (await source?.read().catch(() => undefined))?.value;
-      if (!bytes) break;
+      if (!bytes) {
+        this.signal.removeEventListener("abort", hangUp);
+        break;
+      }
       const text = decoder.decode(bytes, { stream: true });
       if (this.head.length < HEAD_LENGTH) this.head += text.slice(0, HEAD_LENGTH);
       if (answer.ok) yield text;
@@ -66,7 +69,6 @@ export class Transport {
     const { platform, signal } = this;
     const { fetch } = platform;
     try {
-      // A redirect would take the key to another address.
       return await fetch(url, { method: "POST", body, headers, redirect: "manual", signal });
     } catch (thrown) {
       this.failure = connectionFailure(thrown, apiKey);

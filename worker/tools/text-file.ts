@@ -63,7 +63,7 @@ export async function readTextFile(
 
 /** Logs hold escapes and the odd bell; other control characters are rare in text. */
 function isBinary(sample: string): boolean {
-  const controls = sample.replace(/[\P{Cc}\t\n\f]/gu, "").replaceAll("\u001b", "");
+  const controls = (sample.match(/[^\P{Cc}\t\n\f]/gu) ?? []).filter((one) => one !== "\u001b");
   return sample.includes("\0") || controls.length > 4 + sample.length / 20;
 }
 

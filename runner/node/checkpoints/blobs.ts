@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdirSync, statSync } from "node:fs";
+import { readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import { ignoreMissing } from "../disk-error.ts";
@@ -19,8 +19,8 @@ export class Blobs {
 
   constructor(private readonly folder: string) {}
 
-  async open(): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+  open(): void {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
   }
 
   /** Looks only at its size, and only once, since it is asked for every file of every scan. */

@@ -1,8 +1,8 @@
-import { appendFile, readFile, stat, truncate } from "node:fs/promises";
+import { statSync } from "node:fs";
+import { appendFile, readFile, truncate } from "node:fs/promises";
 import { listBefore } from "../../../worker/protocol/checkpoint-steps.ts";
 import { type Change, isStored, type Version } from "../../../worker/protocol/checkpoints.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
-import { ignoreMissing } from "../disk-error.ts";
 import { replaceFile } from "../replace-file.ts";
 import type { Tree } from "./scan.ts";
 
@@ -39,7 +39,7 @@ export class Log {
   }
 
   async refresh(): Promise<void> {
-    const state = await this.#state();
+    const state = this.#state();
     if (!state) return this.#replace([]);
     if (state === this.#seen) return;
     const bytes = await readFile(this.file);
@@ -47,13 +47,13 @@ export class Log {
     const whole = bytes.lastIndexOf(NEWLINE) + 1;
     if (whole < bytes.length) await truncate(this.file, whole);
     this.#fold(this.#parse(bytes.toString("utf8", 0, whole)));
-    this.#seen = await this.#state();
+    this.#seen = this.#state();
   }
 
   async append(line: Line): Promise<void> {
     await appendFile(this.file, `${JSON.stringify(line)}\n`, { flush: true });
     this.#apply(line);
-    this.#seen = await this.#state();
+    this.#seen = this.#state();
   }
 
   between(from: number, to: number): Step[] {
@@ -82,7 +82,7 @@ export class Log {
     const text = all.map((line) => `${JSON.stringify(line)}\n`).join("");
     await replaceFile(this.file, text, { mode: 0o600 });
     this.#fold(lines);
-    this.#seen = await this.#state();
+    this.#seen = this.#state();
   }
 
   #parse(text: string): Line[] {
@@ -116,8 +116,8 @@ export class Log {
     }
   }
 
-  async #state(): Promise<string> {
-    const stats = await stat(this.file).catch(ignoreMissing);
+  #state(): string {
+    const stats = statSync(this.file, { throwIfNoEntry: false });
     return stats ? [stats.ino, stats.size, stats.mtimeMs].join(" ") : "";
   }
 }

@@ -1,7 +1,8 @@
 // Finds what stands in a folder. Every entry is looked at, but only changed files are read.
-import { lstatSync, type Stats } from "node:fs";
-import { readdir, readFile, readlink } from "node:fs/promises";
+import { existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { readFile, readlink } from "node:fs/promises";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Ignore } from "ignore";
 import { isCovered, isStored, type Version } from "../../../worker/protocol/checkpoints.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
@@ -14,6 +15,8 @@ export const LIMITS = { entries: 50_000, bytes: 1024 ** 3, fileBytes: 16 * 1024 
 /** Some disks keep times this coarsely, so a file as young as this could change unnoticed. */
 const TIME_STEP_MS = 2000;
 const READS_AT_ONCE = 8;
+/** Looking is several times faster outside the thread pool, so it pauses for other work this often. */
+const SLICE_MS = 5;
 
 export interface Found {
   version: Version;
@@ -60,13 +63,16 @@ async function walk(
   const tree: Tree = new Map();
   const files: [string, Stats][] = [];
   let bytes = 0;
+  let pausedAt = performance.now();
 
   async function visit(prefix: string, names: string[], outer: Ignore): Promise<void> {
     if (tree.size + files.length + names.length > limits.entries) {
       throw tooLarge(`${limits.entries.toLocaleString("en")} files and folders`);
     }
+    if (performance.now() - pausedAt > SLICE_MS)
+      pausedAt = await nextTurn().then(() => performance.now());
     const folder = join(workspace, prefix);
-    const all = names.map((name) => look(`${folder}/${name}`));
+    const all = names.map((name) => ifReadable(() => lstatSync(`${folder}/${name}`)));
     const hasRules = all[names.indexOf(".gitignore")]?.isFile();
     const rules = hasRules ? await withRulesIn(outer, join(folder, ".gitignore"), prefix) : outer;
 
@@ -79,7 +85,7 @@ async function walk(
       if (isIgnored || excluded.includes(real)) {
         tree.set(path, UNKEPT);
       } else if (stats.isDirectory()) {
-        const within = await readdir(real).catch(unreadable);
+        const within = ifReadable(() => readdirSync(real));
         tree.set(path, within ? { version: { kind: "directory" } } : UNKEPT);
         await visit(`${path}/`, within ?? [], rules);
       } else if ((stats.isFile() || stats.isSymbolicLink()) && stats.size <= limits.fileBytes) {
@@ -93,11 +99,12 @@ async function walk(
   }
 
   const rules = await withRulesIn(baseRules(), join(workspace, ".git/info/exclude"), "");
-  await visit("", await readdir(workspace), rules);
+  await visit("", readdirSync(workspace), rules);
   return { tree, files };
 }
 
 async function withRulesIn(outer: Ignore, file: string, prefix: string): Promise<Ignore> {
+  if (!existsSync(file)) return outer;
   return withRules(outer, await readFile(file).catch(() => undefined), prefix);
 }
 
@@ -118,22 +125,17 @@ async function store(
   }
 }
 
-/** Several times faster than through the thread pool. Other work gets its turn between folders. */
-function look(real: string): Stats | undefined {
+function ifReadable<Value>(look: () => Value): Value | undefined {
   try {
-    return lstatSync(real);
+    return look();
   } catch (thrown) {
-    unreadable(thrown);
+    if (!isForbidden(thrown)) ignoreMissing(thrown);
     return undefined;
   }
 }
 
 function isForbidden(thrown: unknown): boolean {
   return codeOf(thrown) === "EACCES" || codeOf(thrown) === "EPERM";
-}
-
-function unreadable(thrown: unknown): undefined {
-  if (!isForbidden(thrown)) ignoreMissing(thrown);
 }
 
 function tooLarge(limit: string): FloeError {

@@ -49,7 +49,7 @@ export function createDiskCheckpoints(
     return inTurn(async () => {
       const lock = await takeLock(root, `checkpoints-${id}`, LOCK_TRIES);
       return onDisk(workspace, async () => {
-        await blobs.open();
+        blobs.open();
         await log.refresh();
         return work();
       }).finally(() => lock.release());

@@ -9,7 +9,9 @@ interface Pipe {
 }
 
 /** Making pipes takes a process, which costs as much as a short command does. */
-const MADE_AT_ONCE = 32;
+const FIRST_BATCH = 16;
+const LARGEST_BATCH = 128;
+let batch = FIRST_BATCH;
 
 /** No child inherits them, since Node opens every file close-on-exec. */
 const spare: Pipe[] = [];
@@ -27,7 +29,8 @@ function makePipes(): void {
   let folder: string | undefined;
   try {
     const made = (folder = mkdtempSync(join(tmpdir(), "floe-")));
-    const paths = Array.from({ length: MADE_AT_ONCE }, (_, index) => join(made, String(index)));
+    const paths = Array.from({ length: batch }, (_, index) => join(made, String(index)));
+    batch = Math.min(2 * batch, LARGEST_BATCH);
     execFileSync("mkfifo", paths, { stdio: "ignore" });
     for (const path of paths) {
       const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   fdatasync,
   fstatSync,
   mkdirSync,
@@ -19,6 +20,8 @@ import { readSegment, type Segment, segmentAt, type TraceFiles } from "./segment
 const NEWLINE = 0x0a;
 /** Whoever follows a trace reads its end, which would otherwise cost the whole last file each time. */
 const RECENT_RECORDS = 1000;
+
+const flush = promisify(fdatasync);
 
 type CountedSegment = Segment & { length: number };
 
@@ -73,7 +76,7 @@ export class DiskTrace {
       throw thrown;
     }
     this.#segments = segments;
-    this.#recent = [...this.#recent, ...fresh].slice(-RECENT_RECORDS);
+    this.#recent = this.#recent.concat(fresh).slice(-RECENT_RECORDS);
     if (fresh.length > 0) this.summary = summary;
   }
 
@@ -124,7 +127,7 @@ async function appendLines(
   lines: string,
   undoings: (() => Promise<void>)[],
 ): Promise<void> {
-  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(path)) mkdirSync(dirname(path), { recursive: true });
   const file = openSync(path, "a+", 0o600);
   try {
     const { size } = fstatSync(file);
@@ -133,7 +136,7 @@ async function appendLines(
     readSync(file, last, 0, 1, Math.max(0, size - 1));
     // What a crash left of a line must not swallow the next record.
     appendFileSync(file, last[0] === NEWLINE ? lines : `\n${lines}`);
-    await promisify(fdatasync)(file);
+    await flush(file);
   } finally {
     closeSync(file);
   }

@@ -1,6 +1,7 @@
 import type { Exchange } from "../../../relay/link/peer.ts";
 import { FloeError } from "../../../worker/protocol/failure.ts";
 import { codeOf } from "../../node/disk-error.ts";
+import { fetchModel } from "../../node/model-request.ts";
 import { type Methods, readBody } from "../caller.ts";
 
 /** A device that may only chat must not reach whatever else listens on the runner's network. */
@@ -16,12 +17,16 @@ export const modelMethods: Methods<"model"> = {
     }
     const body = method === "POST" ? await readBody(exchange) : undefined;
     const { signal } = exchange;
-    const response = await fetch(url, { method, headers, body, signal, redirect: "manual" }).catch(
-      (thrown: unknown) => {
-        const reason = codeOf(thrown instanceof Error && thrown.cause) ?? "no answer";
-        throw new FloeError("network", `The runner cannot reach ${host} (${reason}).`);
-      },
-    );
+    const response = await fetchModel(url, {
+      method,
+      headers,
+      body,
+      signal,
+      redirect: "manual",
+    }).catch((thrown: unknown) => {
+      const reason = codeOf(thrown) ?? "no answer";
+      throw new FloeError("network", `The runner cannot reach ${host} (${reason}).`);
+    });
     await passOn(response, exchange);
   },
 };

@@ -7,6 +7,7 @@ import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { createConfinedRoot } from "../../node/confinement/root.ts";
 import { ensureDataRoot } from "../../node/data-root.ts";
 import { clockUntil } from "../../node/resident/engine.ts";
+import { fetchModel } from "../../node/model-request.ts";
 import { shrinkOnNode } from "../../node/shrink-image.ts";
 import { SharedTraceStore } from "../../node/traces/shared.ts";
 import { createVariables, keyVariablesIn } from "../../node/variables.ts";
@@ -68,7 +69,8 @@ export class Resident {
         closing: closing.signal,
         runner: ownRunner(machine, root, charter),
       },
-      ...{ fetch, sendWeb, clock: clockUntil(closing.signal), shrinkImage: shrinkOnNode },
+      ...{ fetch, fetchModel, sendWeb, shrinkImage: shrinkOnNode },
+      clock: clockUntil(closing.signal),
       variables: createVariables([machine.home.root]),
       featureList: HEADLESS_FEATURES,
     });

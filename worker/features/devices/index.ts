@@ -71,7 +71,7 @@ export function devices(host: FeatureHost): Feature {
     },
 
     pairedRunners: () => runners.all,
-    fetchThrough: (runner) => (own ? host.fetch : remoteFetch(runners.connectionTo(runner))),
+    fetchThrough: (runner) => (own ? undefined : remoteFetch(runners.connectionTo(runner))),
     webThrough(runner) {
       const id =
         runner ??

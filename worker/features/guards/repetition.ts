@@ -11,14 +11,14 @@ export const WARNING =
 
 /** How many times in a row the latest calls gave the same results, and whether that was pointed out. */
 export function repetitionIn(history: readonly HistoryEntry[]): { times: number; warned: boolean } {
-  const turns: string[] = [];
+  const turns: Step[][] = [];
   let turnsSinceWarning = Infinity;
   for (let index = history.length - 1; turns.length < LOOK_BACK; index--) {
     const entry = history[index];
     if (entry?.role === "assistant") {
       // Waiting for a process or a subagent is the same call by design.
       if (entry.steps.some(({ call }) => call.name.startsWith("input_"))) break;
-      if (entry.steps.length > 0) turns.push(entry.steps.map(signatureOf).join("\n"));
+      if (entry.steps.length > 0) turns.push(entry.steps);
       continue;
     }
     const [part] = entry?.parts ?? [];
@@ -30,11 +30,15 @@ export function repetitionIn(history: readonly HistoryEntry[]): { times: number;
   let most = { times: 1, length: 0 };
   for (let cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
     let length = cycle;
-    while (length < turns.length && turns[length] === turns[length - cycle]) length++;
+    while (isRepeat(turns[length], turns[length - cycle])) length++;
     const times = Math.floor(length / cycle);
     if (times > most.times) most = { times, length };
   }
   return { times: most.times, warned: turnsSinceWarning < most.length };
+}
+
+function isRepeat(earlier: Step[] | undefined, later: Step[] = []): boolean {
+  return earlier?.map(signatureOf).join("\n") === later.map(signatureOf).join("\n");
 }
 
 /** A call's `description` is only a label, and models vary it. */

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { decode, noisyPng, png } from "../../compose/testing/pictures.ts";
 import { startRig } from "../../host/testing/rig.ts";
+import { Context } from "../../loop/context.ts";
 import { updateProjectConfig } from "../../state/project-config.ts";
 
 const look = (source: string, name = "read_image", more = {}) => ({
@@ -142,4 +143,20 @@ test("an address is fetched only once the person allows it, even under allow-all
   await rig.command("session.approve", { toolCallId, decision: "allow" });
   await rig.idle();
   expect(decode(rig.images()[0]).size).toEqual([1, 4]);
+});
+
+test("turns with images stay the same objects, so they are encoded once, until one is hidden", async () => {
+  const rig = await start({ script: [{ calls: [look("wide.png")] }, "Seen."] });
+  await rig.ask("Look", attached("small.png"));
+  const context = new Context();
+  rig.records().forEach((record) => context.apply(record));
+  const ref = { provider: "custom", model_id: "a" };
+
+  const seen = context.turnsFor({ ref });
+  context.turnsFor({ ref }).forEach((turn, index) => expect(turn).toBe(seen[index]));
+  const noted = context.turnsFor({ ref, vision: false });
+  context.turnsFor({ ref, vision: false }).forEach((turn, at) => expect(turn).toBe(noted[at]));
+  expect(JSON.stringify(seen).match(/data:image/g)).toHaveLength(2);
+  expect(JSON.stringify(noted).match(/you read only text/g)).toHaveLength(2);
+  expect(JSON.stringify(noted)).not.toContain("data:image");
 });

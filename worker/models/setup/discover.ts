@@ -1,4 +1,4 @@
-import type { Fetch } from "../../ports.ts";
+import type { ModelFetch } from "../../ports.ts";
 import type { ModelFacts, Probe } from "../../protocol/client/models.ts";
 import type { ModelFailure } from "../../protocol/model.ts";
 import { accessHeaders } from "../endpoint.ts";
@@ -32,7 +32,7 @@ export async function discoverModels(
   }
 }
 
-async function readAllPages(access: Access, fetch: Fetch): Promise<Probe<ModelFacts[]>> {
+async function readAllPages(access: Access, fetch: ModelFetch): Promise<Probe<ModelFacts[]>> {
   const found = new Map<string, ModelFacts>();
   let query: ListingPage["next"] = {};
   for (let count = 0; query && count < MAX_PAGES; count++) {
@@ -47,11 +47,10 @@ async function readAllPages(access: Access, fetch: Fetch): Promise<Probe<ModelFa
 async function readPage(
   { clientType, baseUrl, apiKey }: Access,
   query: Record<string, string>,
-  fetch: Fetch,
+  fetch: ModelFetch,
 ): Promise<ListingPage | ModelFailure> {
   const url = new URL(`${baseUrl}/${clientType === "ollama" ? "api/tags" : "models"}`);
   url.search = new URLSearchParams(query).toString();
-  // A redirect would carry the key's header to an address that it was not saved for.
   const response = await fetch(url, {
     headers: accessHeaders(clientType, apiKey),
     redirect: "manual",

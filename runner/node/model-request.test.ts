@@ -1,0 +1,83 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { gzipSync } from "node:zlib";
+import { expect, onTestFinished, test } from "vitest";
+import { ask, serve } from "../../worker/models/testing/asking.ts";
+import { fetchModel } from "./model-request.ts";
+
+const event = (choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`;
+const [HALF, END] = [event({ delta: { content: "Half" } }), event({ finish_reason: "stop" })];
+const STREAM = { "content-type": "text/event-stream" };
+
+async function endpointThat(answers) {
+  const server = createServer((request, response) => request.resume() && answers(response));
+  const sockets = [];
+  server.on("connection", (socket) => sockets.push(socket));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const endpoint = { baseUrl: `http://127.0.0.1:${server.address().port}/v1` };
+  const askIt = (more) => ask("openai-chat", { fetch: fetchModel, endpoint, ...more });
+  return { server, sockets, ask: askIt };
+}
+
+test.for(["openai-chat", "openai-responses", "ant-messages", "gemini", "ollama"])(
+  "a %s server takes the request",
+  async (clientType) => {
+    const { ask } = await serve(clientType, { script: ["Grüß dich"] });
+    const reply = await ask({ fetch: fetchModel });
+    expect(reply).toMatchObject({
+      ending: { status: "completed" },
+      parts: [{ text: "Grüß dich" }],
+    });
+  },
+);
+
+test("requests share a connection, and a compressed reply is read", async () => {
+  const { ask, sockets } = await endpointThat((response) =>
+    response.writeHead(200, { ...STREAM, "content-encoding": "gzip" }).end(gzipSync(HALF + END)),
+  );
+  for (let count = 0; count < 3; count++) expect((await ask()).parts[0].text).toBe("Half");
+  expect(sockets).toHaveLength(1);
+});
+
+test("a stop hangs up, and keeps what was said", async () => {
+  const { ask, sockets } = await endpointThat((response) =>
+    response.writeHead(200, STREAM).write(HALF),
+  );
+  const stop = new AbortController();
+  const reply = await ask({ signal: stop.signal, onDelta: () => stop.abort() });
+  expect(reply).toMatchObject({ ending: { status: "aborted" }, parts: [{ text: "Half" }] });
+  await expect.poll(() => sockets[0].destroyed).toBe(true);
+});
+
+test("a server that never answers is left at the idle limit", async () => {
+  const { ask } = await endpointThat(() => {});
+  expect((await ask({ idleTimeoutMs: 20 })).ending.failure.code).toBe("timeout");
+});
+
+test("a cut stream fails, with all that arrived", async () => {
+  const { ask } = await endpointThat((response) =>
+    response.writeHead(200, STREAM).write(HALF, () => response.destroy()),
+  );
+  expect(await ask()).toMatchObject({ ending: { status: "failed" }, parts: [{ text: "Half" }] });
+});
+
+test("a refusal keeps its status and headers, and a redirect is not followed", async () => {
+  const answers = [
+    [429, { "retry-after": "7" }],
+    [307, { location: "/elsewhere" }],
+  ];
+  const { ask } = await endpointThat((response) => response.writeHead(...answers.shift()).end());
+  expect((await ask()).ending.failure).toMatchObject({ http_status: 429, retry_after_ms: 7000 });
+  expect((await ask()).ending.failure.code).toBe("wrong_endpoint");
+});
+
+test("a closed port is named as the cause", async () => {
+  const { ask, server } = await endpointThat(() => {});
+  await once(server.close(), "close");
+  const { failure } = (await ask()).ending;
+  expect(failure).toMatchObject({
+    code: "network",
+    message: expect.stringMatching(/ECONNREFUSED/),
+  });
+});
