@@ -28,7 +28,7 @@ export function oneLine(text: string): string {
 }
 
 /** People write `description: Use when: testing`, and one such line must not cost the others. */
-function readFields(yaml: string): FrontMatter {
+export function readFields(yaml: string): FrontMatter {
   const whole = scalarsOf(yaml);
   const fields = new Map<string, string>();
   for (const { key, lines } of blocksOf(yaml)) {

@@ -1,10 +1,9 @@
-import { parse, stringify } from "yaml";
-import { z } from "zod";
+import { stringify } from "yaml";
 import type { Runtime } from "../../ports.ts";
+import { attempt } from "../../protocol/failure.ts";
 import { childPath } from "../../protocol/paths.ts";
+import { readFields } from "../../state/front-matter.ts";
 import { decodeText, encodeText } from "../../state/text.ts";
-
-const goalFile = z.object({ status: z.string().trim().toLowerCase() });
 
 export function goalPath({ ground }: Runtime): string {
   return childPath(ground.scratchpad, "GOAL.yaml");
@@ -15,14 +14,13 @@ export function writeGoalFile(runtime: Runtime, objective: string): Promise<void
   return runtime.files.write(goalPath(runtime), encodeText(text));
 }
 
-/** A file that cannot be read counts as blocked, since no later round could end the goal. */
+/** A file whose status cannot be read counts as blocked, since no later round could end the goal. */
 export async function readStatus(runtime: Runtime): Promise<"active" | "complete" | "blocked"> {
-  try {
-    const text = decodeText(await runtime.files.read(goalPath(runtime)));
-    const { status } = goalFile.parse(parse(text));
-    if (status === "complete" || status === "completed") return "complete";
-    return status === "blocked" ? "blocked" : "active";
-  } catch {
-    return "blocked";
-  }
+  const read = await attempt(() => runtime.files.read(goalPath(runtime)));
+  const text = read.ok ? decodeText(read.value).normalize("NFKC") : "";
+  const { fields, isValidYaml } = readFields(text.replace(/^```.*$/gm, ""));
+  const status = fields.status?.toLowerCase().replace(/[\s.!]+$/, "");
+  if (status === "complete" || status === "completed") return "complete";
+  if (!status || status === "blocked") return "blocked";
+  return isValidYaml || status === "active" ? "active" : "blocked";
 }

@@ -128,11 +128,13 @@ describe("a trace", () => {
     expect(rig.records().slice(1, records.length)).toMatchObject(records.slice(1));
   });
 
-  test("reads the same from Notepad, under another name, and in an archive", async () => {
+  test("reads the same from Notepad, from jq, under another name, and in an archive", async () => {
     const { text, records } = traceFile();
     const saved = [
       file("a.jsonl", `\uFEFF\r\n${text.replaceAll("\n", "\r\n")}`),
       file("a.jsonl", text.replaceAll("\n", "\r")),
+      file("a.jsonl", records.map((record) => JSON.stringify(record, null, 2)).join("\n")),
+      file("a.json", JSON.stringify(records, null, 2)),
       file("a.jsonl.txt", Buffer.from(`\uFEFF${text}`, "utf16le")),
       file("download", await writeZip([file("in/a.jsonl", text)])),
     ];

@@ -31,7 +31,7 @@ export function isTrace({ kind, path, bytes }: ArchiveEntry): boolean {
   if (kind !== "file") return false;
   if (/\.(jsonl|ndjson)$/i.test(path)) return true;
   const start = decodeText(bytes.subarray(0, SNIFFED_BYTES));
-  return /^\s*\{[^\n]*"type"\s*:\s*"session_meta"/.test(start);
+  return /^[\s[]*\{[^]*"type"\s*:\s*"session_meta"/.test(start);
 }
 
 export function sessionsIn(source: Source): { sessions: FoundSession[]; skipped: Skipped[] } {

@@ -19,7 +19,7 @@ export interface ParsedRecords {
 /** Keeps every whole record and names each other line. Throws for a newer format. */
 export function parseRecords(bytes: Uint8Array, file: string): ParsedRecords {
   const parsed: ParsedRecords = { records: [], skipped: [] };
-  const text = textOf(bytes);
+  const text = asLines(textOf(bytes));
   for (let start = 0, number = 1; start < text.length; number++) {
     const found = text.indexOf("\n", start);
     const end = found < 0 ? text.length : found;
@@ -42,6 +42,20 @@ function textOf(bytes: Uint8Array): string {
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return decodeText(bytes);
   const text = new TextDecoder().decode(bytes);
   return text.includes("\n") ? text : text.replaceAll("\r", "\n");
+}
+
+/** `jq` and editors spread each record over many lines, or gather them all in an array. */
+function asLines(text: string): string {
+  if (!/^\s*(\[|\{\s*\n)/.test(text)) return text;
+  try {
+    const values = JSON.parse(`[${text.replace(/^\}(?=\s*\{)/gm, "},")}]`) as unknown[];
+    return values
+      .flat()
+      .map((value) => JSON.stringify(value))
+      .join("\n");
+  } catch {
+    return text;
+  }
 }
 
 /** Gives the reason if the line is no record. */
