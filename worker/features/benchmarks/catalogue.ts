@@ -101,7 +101,7 @@ async function describeCase(
     (await readOptionalText(files, `${folder}/${path}`)).trim();
   const statement = await textOf(STATEMENT);
   if (!statement) throw new FloeError("bad_case", `${STATEMENT} is missing or empty.`);
-  const title = statement.slice(0, TITLE_LENGTH).replace(/^#+\s*|\r?\n[^]*/g, "");
+  const title = statement.slice(0, TITLE_LENGTH).replace(/^#+\s*|\s*\n[^]*/g, "");
   if (await textOf(CHECK)) return { title, scoredBy: "check" };
   if (await textOf(RUBRIC)) return { title, scoredBy: "judge" };
   throw new FloeError("bad_case", `it has neither ${RUBRIC} nor ${CHECK} to score it by.`);
