@@ -3,6 +3,7 @@ import { createStore, reconcile } from "solid-js/store";
 import type { Right } from "../../../worker/protocol/client/devices.ts";
 import type { HomesTopic, HomeView } from "../../../worker/protocol/client/homes.ts";
 import type { Client } from "../../../worker/protocol/client/index.ts";
+import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 
@@ -46,6 +47,11 @@ export function isOutOfReach(home: Home | undefined): boolean {
 /** Another member's conversation takes full access. */
 export function mayDelete(home: Home | undefined): boolean {
   return !home || home.state === "gone" || home.state === "here" || home.rights.includes("shell");
+}
+
+export function mayTakeBack(home: Home, { handover }: SessionSummary): boolean {
+  const isMoving = handover !== undefined && !handover.error;
+  return home.state === "online" && home.rights.includes("shell") && !isMoving;
 }
 
 export interface Objections {

@@ -8,7 +8,7 @@ import { t } from "../../strings/index.ts";
 import { Button, IconButton } from "../../ui/Button.tsx";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { useDevices } from "../devices/runners.ts";
-import { type Home, isOutOfReach, useHome } from "../elsewhere/home.ts";
+import { type Home, isOutOfReach, mayTakeBack, useHome } from "../elsewhere/home.ts";
 import { TakeBackDialog } from "./TakeBackDialog.tsx";
 import { equipRunner } from "./open.ts";
 
@@ -26,18 +26,11 @@ interface HomeActionsProps {
 export function HomeActions(props: HomeActionsProps): JSX.Element {
   const home = useHome(() => props.session.id);
 
-  function takesOrders(): boolean {
-    const known = home();
-    const { handover } = props.session;
-    const isMoving = handover !== undefined && !handover.error;
-    return known?.state === "online" && known.rights.includes("shell") && !isMoving;
-  }
-
   return (
     <Show when={home()}>
       {(known) => (
         <Show when={!props.session.home?.arriving} fallback={<Stalled {...props} home={known()} />}>
-          <Show when={takesOrders()}>
+          <Show when={mayTakeBack(known(), props.session)}>
             <TakeBack session={props.session} home={known()} />
           </Show>
         </Show>

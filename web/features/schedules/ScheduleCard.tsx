@@ -22,7 +22,7 @@ import { continueOnRunner } from "../handover/open.ts";
 import { DeviceNotes } from "./DeviceNotes.tsx";
 import { Facts } from "./Facts.tsx";
 import { createMoveHere } from "./MoveHere.tsx";
-import { moveToRunner, moveWithFiles } from "./moving.ts";
+import { movesOf, moveToRunner, moveWithFiles } from "./moving.ts";
 import styles from "./Schedules.module.css";
 import { completed, formatTime } from "./wording.ts";
 
@@ -75,15 +75,11 @@ export function ScheduleCard(props: CardProps): JSX.Element {
   }
 
   function moves(): MenuItem[] {
-    const schedule = props.schedule;
-    const { session_id } = schedule.fields;
-    if (schedule.device?.canMove === false || (session_id && !sessions.get(session_id))) return [];
+    const { canCome, canLeave } = movesOf(props.schedule, sessions);
     const { runHere, toRunner } = text.device;
     const back = { label: runHere, icon: Laptop, onSelect: here.request };
     const away = { label: toRunner, icon: Server, onSelect: leave };
-    // Once its conversation is here, it follows by itself.
-    const canCome = elsewhere() && (!session_id || sessions.get(session_id)?.elsewhere);
-    return [...(canCome ? [back] : []), ...(schedule.device?.kind === "runner" ? [] : [away])];
+    return [...(canCome ? [back] : []), ...(canLeave ? [away] : [])];
   }
 
   function actions(): MenuItem[] {

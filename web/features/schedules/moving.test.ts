@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { AGENT_STATE, startRig } from "../../../worker/host/testing/rig.ts";
 import { decodeText } from "../../../worker/state/text.ts";
 import { errand, finishErrand } from "../handover/open.ts";
-import { moveHere, moveWithFiles } from "./moving.ts";
+import { moveHere, movesOf, moveWithFiles } from "./moving.ts";
 
 const scheduleIn = (workspace: string) => ({
   agentId: "default_agent",
@@ -33,4 +33,11 @@ test.each([
   await moveHere({ submit }, scheduleIn(workspace), workspaces, false);
   expect(submit.mock.calls.map(([name]) => name)).toEqual(["schedule.save", "schedule.move"]);
   expect(submit.mock.calls[0][1].fields.workspace).toBe(kept);
+});
+
+test("a schedule that continues a conversation is brought back only while that is away", () => {
+  const device = { isSelf: false, kind: "runner", canMove: true };
+  const canCome = (session) =>
+    movesOf({ device, fields: { session_id: "s" } }, { get: () => session }).canCome;
+  expect([{ elsewhere: true }, {}, undefined].map(canCome)).toEqual([true, false, false]);
 });

@@ -3,10 +3,23 @@ import type { Client } from "../../../worker/protocol/client/index.ts";
 import type { ScheduleView } from "../../../worker/protocol/client/schedules.ts";
 import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { project } from "../../client/project.ts";
+import type { Sessions } from "../../client/sessions.ts";
 import type { Workspaces } from "../../client/workspaces.ts";
 import { toast, toastFailure } from "../../ui/toast.ts";
 import { continueOnRunner, equipRunner, type Errand } from "../handover/open.ts";
 import { completed } from "./wording.ts";
+
+/** Whether it can be brought to this device, and whether it can be sent to a runner. */
+export function movesOf(
+  { device, fields: { session_id } }: ScheduleView,
+  sessions: Sessions,
+): { canCome: boolean; canLeave: boolean } {
+  const session = sessions.get(session_id ?? "");
+  const canMove = device?.canMove !== false && (!session_id || session !== undefined);
+  // Once its conversation is here, it follows by itself.
+  const isAway = device?.isSelf === false && (!session || session.elsewhere === true);
+  return { canCome: canMove && isAway, canLeave: canMove && device?.kind !== "runner" };
+}
 
 /** Gives the runner the schedule's model and its approval, and resolves to the runner's id. */
 export function approveOnRunner(
