@@ -148,7 +148,8 @@ function paceFrames(): (draw: () => void) => void {
         nextFrame(draw);
       } else {
         drawnAt = now;
-        draw();
+        // In a task of its own: building and laying out each take about half of a frame's work.
+        setTimeout(draw);
       }
     });
   };

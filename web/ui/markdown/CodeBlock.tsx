@@ -12,6 +12,7 @@ import { t } from "../../strings/index.ts";
 import { CopyButton } from "../CopyButton.tsx";
 import styles from "./CodeBlock.module.css";
 import type { highlight } from "./highlight.tsx";
+import { watchInView } from "./in-view.ts";
 import { passagesOf } from "./passages.ts";
 import { Streaming } from "./streaming.ts";
 
@@ -63,16 +64,19 @@ export function CodeBlock(props: CodeBlockProps): JSX.Element {
 function Passage(props: { text: string; language?: string; isFirst: boolean }): JSX.Element {
   const isStreaming = useContext(Streaming);
   const [seen, setSeen] = createSignal(untrack(() => props.isFirst && !isStreaming()));
-  let dwell: number | undefined;
-  const observer = new IntersectionObserver((entries) => {
-    clearTimeout(dwell);
-    if (!entries.at(-1)?.isIntersecting) return;
-    dwell = window.setTimeout(() => setSeen(true), isStreaming() ? DWELL_MS : 0);
-  });
-  createEffect(() => seen() && observer.disconnect());
-  onCleanup(() => {
-    clearTimeout(dwell);
-    observer.disconnect();
+  let element: HTMLSpanElement | undefined;
+
+  createEffect(() => {
+    if (seen() || !element) return;
+    let dwell: number | undefined;
+    const stop = watchInView(element, (isInView) => {
+      clearTimeout(dwell);
+      if (isInView) dwell = window.setTimeout(() => setSeen(true), isStreaming() ? DWELL_MS : 0);
+    });
+    onCleanup(() => {
+      clearTimeout(dwell);
+      stop();
+    });
   });
 
   const coloured = createMemo(() => {
@@ -83,7 +87,7 @@ function Passage(props: { text: string; language?: string; isFirst: boolean }): 
   });
 
   return (
-    <span ref={(element) => observer.observe(element)} class={styles.passage}>
+    <span ref={(span) => (element = span)} class={styles.passage}>
       {coloured() ?? props.text}
     </span>
   );

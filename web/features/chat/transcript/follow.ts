@@ -48,7 +48,7 @@ export function createFollow(scroller: Accessor<Scroller | undefined>): Follow {
     const { top, end, height } = look();
     // A viewport that grew and shrank again within a frame has pushed the position up by itself.
     if (top < last.top && end - top > ROUNDING && height === last.height) following = false;
-    if (top > last.top && end - top <= AT_END) following = true;
+    if (top > last.top && Math.min(end, last.end) - top <= AT_END) following = true;
     remember();
   }
 
