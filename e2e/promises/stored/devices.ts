@@ -1,4 +1,5 @@
 // What a browser does with its other devices.
+import { encodeText } from "../../../worker/state/text.ts";
 import type { ModelServer } from "../../model/server.ts";
 import { type Engine, until } from "./engine.ts";
 import { AGENT, call } from "./story.ts";
@@ -7,11 +8,15 @@ import { AGENT, call } from "./story.ts";
 export const WATCH = "Night watch";
 export const WISHED_TITLE = "Night watch, kept";
 
-export async function joinSpace(laptop: Engine, phone: Engine, url: string): Promise<void> {
-  await laptop.submit("sync.create", { relay: url, name: "Laptop" });
+export const SPARE_MODEL = {
+  ...{ provider: "spare", model_id: "oar", client_type: "openai-chat" },
+  base_url: "https://spare.test/v1",
+};
+
+export async function joinSpace(laptop: Engine, other: Engine, name: string, url: string) {
   const { fragment } = await laptop.submit("sync.invite");
-  const joined = phone.submit("sync.join", { link: `${url}/pair#${fragment}`, name: "Phone" });
-  await until("the phone", async () => (await laptop.latest("sync")).invitation?.request);
+  const joined = other.submit("sync.join", { link: `${url}/pair#${fragment}`, name });
+  await until(name, async () => (await laptop.latest("sync")).invitation?.request);
   await laptop.submit("sync.answer", { rights: ["view", "chat", "shell"] });
   await joined;
 }
@@ -24,6 +29,31 @@ export async function writeToPhone(laptop: Engine, model: ModelServer): Promise<
   const sessionId = await begin(laptop, model, "A mistake");
   await laptop.submit("sync.now");
   await laptop.submit("session.delete", { sessionId });
+}
+
+/** A tablet brings a rival version of a file, and removes a model whose key the laptop then keeps. */
+export async function disagree(laptop: Engine, tablet: Engine, url: string): Promise<void> {
+  await laptop.submit("model.save", { ...SPARE_MODEL, api_key: "made-up-spare-key-4321" });
+  await tablet.submit("project.create", { name: "Estuary", project: "estuary" });
+  const place = { agent: { ...AGENT, projectId: "estuary" } };
+  for (const [device, text] of [
+    [laptop, "Go left.\n"],
+    [tablet, "Go right.\n"],
+  ]) {
+    const entries = [{ path: "route.md", kind: "file", bytes: encodeText(text) }];
+    await device.submit("file.put", { place, entries });
+  }
+  await laptop.submit("sync.now");
+  await joinSpace(laptop, tablet, "Tablet", url);
+  await until("the spare model", () => spareModelOf(tablet));
+  await tablet.submit("model.remove", SPARE_MODEL);
+  await tablet.submit("sync.now");
+  await until("its removal", async () => !(await spareModelOf(laptop)));
+  await until("the conflict", async () => (await laptop.latest("conflicts")).conflicts[0]);
+}
+
+export async function spareModelOf({ query }: Engine) {
+  return (await query("model.list")).find(({ provider }) => provider === SPARE_MODEL.provider);
 }
 
 /** A conversation moves with its key, vault and schedule, and runs a command there. */

@@ -10,8 +10,8 @@ import { type Engine, until } from "./engine.ts";
 export const LOOKOUT = { projectId: "default_project", agentId: "lookout" };
 export const GREETINGS = { ...LOOKOUT, benchmarkId: "greetings" };
 export const CHART_KEY = "made-up-chart-key-7364";
-/** Floe takes it from a snapshot, so nothing in it is approved. */
-export const UNDERSTUDY = { ...LOOKOUT, agentId: "understudy" };
+/** It is imported, so nothing in it is approved. */
+export const UNDERSTUDY = { ...LOOKOUT, agentId: "lookout-2" };
 
 export type SignInServer = Awaited<ReturnType<typeof startProtectedServer>>;
 
@@ -46,6 +46,11 @@ export function optimisationsOf({ latest }: Engine) {
   return latest("optimisations", { benchmark: GREETINGS }).then((event) => event.optimisations);
 }
 
+export async function importUnderstudy({ submit, query }: Engine, name: string) {
+  const bytes = await query("snapshot.export", { agent: LOOKOUT, name });
+  return submit("import.files", { files: [{ path: "lookout.tar.gz", bytes }] });
+}
+
 export async function raiseLookout(engine: Engine, model: ModelServer, server: SignInServer) {
   const { submit, query } = engine;
   // Two runs and their judging before the change, two turns of the optimiser, and the same after.
@@ -73,8 +78,11 @@ export async function raiseLookout(engine: Engine, model: ModelServer, server: S
   }
   await submit("hooks.save", { agent, hook: HOOK });
   const name = await submit("snapshot.create", { agent });
-  const snapshot = await query("snapshot.export", { agent, name });
-  await submit("agent.create", { name: "Understudy", agentId: UNDERSTUDY.agentId, snapshot });
   // The first hook's approval now lives only beside the snapshot.
   await submit("hooks.save", { agent, hook: { ...HOOK, command: "echo again" }, replaces: HOOK });
+  await importUnderstudy(engine, name);
+  await submit("agent.configure", {
+    agent: UNDERSTUDY,
+    changes: [{ path: ["name"], value: "Understudy" }],
+  });
 }

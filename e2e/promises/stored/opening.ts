@@ -10,14 +10,14 @@ import { LevelStore } from "../../../relay/server/mailbox/level-store.ts";
 import { startResident } from "../../../runner/node/resident/engine.ts";
 import { temporaryFolder } from "../../../runner/node/testing/folder.ts";
 import type { Script } from "../../model/script.ts";
-import { startModelServer } from "../../model/server.ts";
+import { type ModelServer, startModelServer } from "../../model/server.ts";
 import { loadDatabases } from "./databases.ts";
 import { drive } from "./engine.ts";
 import { startPageEngine } from "./page-engine.ts";
 import { HOME, readFromSet, unpack } from "./set.ts";
 import { AGENT, MODEL_KEY } from "./story.ts";
 
-/** A set names ports that are long closed, so every request goes to this model instead. */
+/** A set names ports that are long closed, so every `fetch` goes to this model instead. */
 export async function startModel(script?: Script) {
   const model = await startModelServer({ apiKey: MODEL_KEY, script });
   const send = fetch;
@@ -65,10 +65,11 @@ export async function openRelay(set: string): Promise<string> {
 
 /**
  * Unpacks the machine's home folder. Tests run side by side, so it cannot be where it was, and
- * what depends on its path is made to fit: the path itself, and the names of its checkpoints. To
- * start its runner, name the relay that stands in for the old one.
+ * what depends on its path is made to fit: the path itself, and the names of its checkpoints. A
+ * machine does not ask its model with `fetch`, so that address is changed too. To start its runner,
+ * name the relay that stands in for the old one.
  */
-export async function restoreHome(set: string, relay?: string) {
+export async function restoreHome(set: string, model: ModelServer, relay?: string) {
   const top = fs.mkdtempSync("/tmp/floe-");
   onTestFinished(() => fs.rmSync(top, { recursive: true, maxRetries: 5 }));
   // A runner reads none of the data root's agents, and nothing else reads the runner's folder.
@@ -81,6 +82,9 @@ export async function restoreHome(set: string, relay?: string) {
     const saved = fs.readFileSync(path, "latin1");
     let text = saved;
     if (relay && entry.name === "space.json") text = text.replaceAll(oldHost, new URL(relay).host);
+    if (entry.name === ".project_config.toml") {
+      text = text.replace(/http:\/\/127\.0\.0\.1:\d+/g, model.origin);
+    }
     // Instalments are signed.
     if (!path.includes("/instalments/")) text = text.replaceAll(HOME, top);
     if (text !== saved) fs.writeFileSync(path, text, "latin1");

@@ -18,7 +18,7 @@ import { startModelServer } from "../../model/server.ts";
 import { CHROMIUM_ARGS } from "../../support/chromium-args.ts";
 import { contentsOf } from "./contents.ts";
 import { dieAtWork } from "./cut-short.ts";
-import { handOver, joinSpace, WISHED_TITLE, writeToPhone } from "./devices.ts";
+import { disagree, handOver, joinSpace, WISHED_TITLE, writeToPhone } from "./devices.ts";
 import { drive, until } from "./engine.ts";
 import { LOOKOUT } from "./lookout.ts";
 import { saveStreams } from "./nats.ts";
@@ -55,7 +55,8 @@ async function liveThroughStory(endings: Endings): Promise<Files> {
 
   // The phone leaves before anything happens, so all that it learns later is from the mailbox.
   const [laptop, phone] = await Promise.all([1, 2].map(() => openTab(browser, server.url)));
-  await joinSpace(laptop, phone, server.url);
+  await laptop.submit("sync.create", { relay: server.url, name: "Laptop" });
+  await joinSpace(laptop, phone, "Phone", server.url);
   const phoneDump = await phone.closeAndDump();
 
   const root = `${HOME}/home/.floe/data`;
@@ -78,6 +79,9 @@ async function liveThroughStory(endings: Endings): Promise<Files> {
     "memory.zip": await laptop.query("memory.export"),
   };
 
+  const tablet = await openTab(browser, server.url);
+  await disagree(laptop, tablet, server.url);
+  await tablet.closeAndDump();
   await writeToPhone(laptop, model);
   const sessionId = await handOver(laptop, model, paired.id);
   await laptop.submit("sync.now");

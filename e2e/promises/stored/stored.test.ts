@@ -3,9 +3,17 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startRunner } from "../../../runner/pair/runner.ts";
 import type { ModelServer } from "../../model/server.ts";
 import { ALL_PARTS, contentsOf, findConversation, type Part, runnablesOf } from "./contents.ts";
-import { askRunner, WISHED_TITLE } from "./devices.ts";
+import { askRunner, SPARE_MODEL, spareModelOf, WISHED_TITLE } from "./devices.ts";
 import { type Engine, until } from "./engine.ts";
-import { CHART_KEY, GREETINGS, LOOKOUT, optimisationsOf, playLookout } from "./lookout.ts";
+import {
+  CHART_KEY,
+  GREETINGS,
+  importUnderstudy,
+  LOOKOUT,
+  optimisationsOf,
+  playLookout,
+  UNDERSTUDY,
+} from "./lookout.ts";
 import { openBrowser, openDataRoot, openRelay, restoreHome, startModel } from "./opening.ts";
 import { HOME, readFromSet, setNames } from "./set.ts";
 import { addModel, AGENT, LAST_ANSWER, PASSPHRASE, SUMMARY } from "./story.ts";
@@ -35,6 +43,9 @@ async function expectToRewind(engine: Engine) {
 
 /** The hook that the snapshot holds was approved when it was taken, and is so again. */
 async function expectToRestoreSnapshot(engine: Engine) {
+  // The agent that was imported from it has been edited since, and is still known.
+  const { agents } = await importUnderstudy(engine, "v2");
+  expect(agents).toMatchObject([{ ...UNDERSTUDY, isNew: false }]);
   await engine.submit("snapshot.restore", { agent: LOOKOUT, name: "v2" });
   expect((await runnablesOf(engine)).hooks).toMatchObject([
     { hook: { command: "echo checked" }, isApproved: true },
@@ -87,7 +98,7 @@ describe.each(setNames())("the set %s", (set) => {
 
   test("the data root opens, goes on and rewinds", async () => {
     const model = await startModel();
-    const { top, root } = await restoreHome(set);
+    const { top, root } = await restoreHome(set, model);
     const engine = await openDataRoot(root);
     await expectWhole(engine, ALL_PARTS, JSON.parse(contents.replaceAll(HOME, top)).disk);
     await expectToGoOn(engine, model);
@@ -150,22 +161,33 @@ describe.each(setNames())("the set %s", (set) => {
     expect(await findConversation(engine)).toBeUndefined();
   });
 
-  test("a device that was away decrypts the relay's mailbox", async () => {
-    const phone = await openBrowser(saved("phone.json.br"), await openRelay(set));
+  test("a device that was away decrypts the relay's mailbox, and sync goes on", async () => {
+    const relay = await openRelay(set);
+    const phone = await openBrowser(saved("phone.json.br"), relay);
     await phone.submit("sync.now");
     const { members, problems } = (await phone.latest("sync")).space;
     const names = members.map(({ name }) => name).sort();
-    expect([names, problems]).toEqual([["Laptop", "Phone", "boathouse"], []]);
+    expect(names).toEqual(["Laptop", "Phone", "Tablet", "boathouse"]);
+    expect(problems).toMatchObject([{ code: "conflicts" }]);
     await expectWhole(phone, ["messages", "standing", "files", "changes", "agent"]);
     expect(await phone.query("vault.list")).toEqual(browser.secrets.vault);
     const titles = (await phone.query("session.list")).map(({ settings }) => settings.title);
     expect(titles).toContain(WISHED_TITLE);
     expect(titles).not.toContain("A mistake");
+
+    await phone.submit("model.save", SPARE_MODEL);
+    await phone.submit("sync.now");
+    const laptop = await openBrowser(saved("browser.json.br"), relay);
+    const { maskedKey } = await until("the spare model", () => spareModelOf(laptop));
+    expect(maskedKey).toMatch(/4321$/);
+    const path = "/estuary/agents/default_agent/agent_state/route.md";
+    const { versions } = await laptop.query("conflict.get", { path });
+    expect(versions.map(({ text }) => text).sort()).toEqual(["Go left.\n", "Go right.\n"]);
   });
 
   test("the browser and the runner are still paired, and handed-over work goes on", async () => {
     const [model, relay] = [await startModel(), await openRelay(set)];
-    const { root, project } = await restoreHome(set, relay);
+    const { root, project } = await restoreHome(set, model, relay);
     const approve = () => expect.unreachable("A paired device is not asked about.");
     const runner = await startRunner({ dataRoot: root, folders: [project], relay, approve });
     onTestFinished(runner.close);
