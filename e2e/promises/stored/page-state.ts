@@ -54,7 +54,7 @@ async function onPage<Value>(preferences: object, work: (modules) => Promise<Val
     localStorage: {
       getItem: (key) => preferences[key] ?? null,
       setItem: (key, value) => (preferences[key] = value),
-      removeItem: (key) => delete preferences[key],
+      removeItem: (key) => Reflect.deleteProperty(preferences, key),
     },
     indexedDB: new IDBFactory(),
     addEventListener() {},
@@ -71,7 +71,7 @@ async function onPage<Value>(preferences: object, work: (modules) => Promise<Val
   } finally {
     for (const name of Object.keys(globals)) {
       if (before[name]) Object.defineProperty(globalThis, name, before[name]);
-      else delete globalThis[name];
+      else Reflect.deleteProperty(globalThis, name);
     }
   }
 }
