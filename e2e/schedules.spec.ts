@@ -11,7 +11,9 @@ test("a schedule is written in the form, fires once across tabs, and an agent's 
   await expect(other.getByText("only while Floe is open")).toBeVisible();
 
   await openPage(page, "Schedules");
+  await page.setViewportSize({ width: 375, height: 500 });
   await chat.button("New schedule").click();
+  await expect(chat.button("Save")).toBeInViewport({ ratio: 1 });
   await page.getByLabel("Name").fill("Morning report");
   await page.getByLabel("Prompt").fill("Summarize the builds");
   await page.getByLabel("Time zone").fill("UTC");
@@ -19,6 +21,8 @@ test("a schedule is written in the form, fires once across tabs, and an agent's 
   await page.getByLabel("Repeat every").fill("1m");
   await chat.button("Save").click();
   await expect(page.getByRole("alert")).toContainText("from 5 minutes");
+  await expect(page.getByLabel("Repeat every")).toBeFocused();
+  await page.setViewportSize({ width: 1280, height: 720 });
 
   const content =
     'prompt = "Delete the logs"\nenabled = true\nstart_at = 2099-01-01T09:00:00Z\nperiod = "7d"';

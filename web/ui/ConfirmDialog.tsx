@@ -1,7 +1,7 @@
 import { createUniqueId, onMount, type JSX } from "solid-js";
 import { t } from "../strings/index.ts";
 import { Button } from "./Button.tsx";
-import styles from "./ConfirmDialog.module.css";
+import styles from "./Dialog.module.css";
 
 interface ConfirmDialogProps {
   title: string;
@@ -33,7 +33,9 @@ export function ConfirmDialog(props: ConfirmDialogProps): JSX.Element {
       aria-describedby={`${id}-text`}
       onClose={() => props.onClose()}
     >
-      <h2 id={`${id}-title`}>{props.title}</h2>
+      <h2 id={`${id}-title`} class={styles.title}>
+        {props.title}
+      </h2>
       <div id={`${id}-text`} class={styles.text}>
         {props.children}
       </div>

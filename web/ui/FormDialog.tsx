@@ -1,7 +1,6 @@
-import { Show, type ComponentProps, type JSX } from "solid-js";
+import type { ComponentProps, JSX } from "solid-js";
 import type { Result } from "../../worker/protocol/failure.ts";
 import { Button } from "./Button.tsx";
-import { Callout } from "./Callout.tsx";
 import { Dialog } from "./Dialog.tsx";
 import styles from "./FormDialog.module.css";
 import { createSubmission } from "./submission.ts";
@@ -25,6 +24,7 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
     <Dialog
       title={props.title}
       class={styles.dialog}
+      refusal={error()}
       onSubmit={submit}
       onCancel={props.onClose}
       actions={
@@ -33,10 +33,7 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
         </Button>
       }
     >
-      <div class={styles.fields}>
-        {props.children}
-        <Show when={error()}>{(message) => <Callout tone="danger">{message()}</Callout>}</Show>
-      </div>
+      <div class={styles.fields}>{props.children}</div>
     </Dialog>
   );
 }

@@ -78,6 +78,7 @@ export default function ExportDialog(props: {
     <Dialog
       title={text.title(choices().sessionIds.length)}
       class={styles.dialog}
+      refusal={refusal() ?? preview.failure()?.message}
       onCancel={props.onClose}
       actions={
         <Button variant="primary" busy={isSaving()} onClick={() => void save()}>
@@ -123,9 +124,6 @@ export default function ExportDialog(props: {
           <For each={preview.value()?.notes}>
             {(note) => <Callout tone="warning">{note}</Callout>}
           </For>
-          <Show when={refusal() ?? preview.failure()?.message}>
-            {(message) => <Callout tone="danger">{message()}</Callout>}
-          </Show>
           <Findings
             findings={preview.value()?.findings ?? []}
             isSearching={pending() > 0}

@@ -6,7 +6,6 @@ import { useEngine } from "../../client/engine.ts";
 import type { Workspaces } from "../../client/workspaces.ts";
 import { t } from "../../strings/index.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
 import { Field, Input, Select, TextArea } from "../../ui/Field.tsx";
 import styles from "./Schedules.module.css";
@@ -38,6 +37,7 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
   });
   const [failure, setFailure] = createSignal<Failure>();
   const [busy, setBusy] = createSignal(false);
+  let form: HTMLDivElement | undefined;
 
   const errorOf = (key: Typed): string | undefined =>
     failure()?.code === `bad_${key}` ? failure()?.message : undefined;
@@ -53,8 +53,10 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
     const input = { name: given?.name ?? name.trim(), agentId, fields, isNew: !given };
     const result = await client.submit("schedule.save", input);
     setBusy(false);
-    if (result.ok) props.onClose();
-    else setFailure(result.error);
+    if (result.ok) return props.onClose();
+    setFailure(result.error);
+    // The field may have been scrolled out of view.
+    form?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }
 
   const field = (
@@ -85,10 +87,11 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
           {given?.status === "unapproved" ? text.saveAndApprove : text.save}
         </Button>
       }
+      refusal={TYPED.some(errorOf) ? undefined : failure()?.message}
       onSubmit={() => void save()}
       onCancel={props.onClose}
     >
-      <div class={styles.form}>
+      <div ref={(element) => (form = element)} class={styles.form}>
         <Show when={!given}>
           {field("name", text.name, { required: true, autocomplete: "off" })}
           <Show when={props.agents.length > 1}>
@@ -135,13 +138,6 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
           workspaces={props.workspaces}
           onChange={change}
         />
-        <Show when={!TYPED.some(errorOf) && failure()}>
-          {(shown) => (
-            <Callout class={styles.wide} tone="danger">
-              {shown().message}
-            </Callout>
-          )}
-        </Show>
         <datalist id="time-zones">
           <For each={Intl.supportedValuesOf("timeZone")}>{(zone) => <option value={zone} />}</For>
         </datalist>
