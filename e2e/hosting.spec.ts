@@ -76,6 +76,11 @@ for (const ending of ["", "/index.html"]) {
   });
 }
 
+test("a stray % in the address is read as itself", async ({ page }) => {
+  await page.goto("/benchmarks/100%/%E4%B8#%");
+  await expect(page.getByRole("link", { name: "All benchmarks" })).toBeVisible();
+});
+
 test("a host that lost the app's script says so instead of showing a blank page", async ({
   page,
   startHost,

@@ -21,8 +21,19 @@ export function settleAddress(): void {
   )) {
     link.setAttribute("href", link.href);
   }
-  const { pathname, search, hash } = location;
-  if (`${pathname}/` === basePath || pathname === `${basePath}index.html`) {
-    history.replaceState(history.state, "", basePath + search + hash);
+  const { origin, pathname, search, hash } = location;
+  const isHome = `${pathname}/` === basePath || pathname === `${basePath}index.html`;
+  const settled = isHome ? basePath : pathname.split("/").map(decodable).join("/");
+  if (settled !== pathname)
+    history.replaceState(history.state, "", origin + settled + search + hash);
+}
+
+/** The router's links and the pages decode the path, which throws on a stray `%`. */
+function decodable(segment: string): string {
+  try {
+    decodeURIComponent(segment);
+    return segment;
+  } catch {
+    return segment.replaceAll("%", "%25");
   }
 }
