@@ -97,6 +97,7 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
 
   await visit("/agents", "Default agent");
   await visit("/agents/default_agent", "Placeholders such as");
+  await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("Default agent");
   await visitOtherTabs();
   await visit("/benchmarks", "4 cases");
   await visit("/benchmarks/default_agent/example", "No scores yet");
@@ -172,6 +173,7 @@ test("the command palette reaches pages, conversations and commands by keyboard"
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await choose("vault", "Vault");
   await expect(page).toHaveURL(/agents\/default_agent\/vault$/);
+  await expect(page.getByRole("main")).toBeFocused();
   await choose("ice sea", "Sea ice");
   await expect(chat.transcript).toContainText("Hello.");
 

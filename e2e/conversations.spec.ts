@@ -131,6 +131,7 @@ test("on a phone the list is a drawer that closes once something is chosen", asy
   await chat.button("Open sidebar").click();
   await page.keyboard.press("Escape");
   await expect(chat.conversations).toBeHidden();
+  await expect(chat.button("Open sidebar")).toBeFocused();
   await chat.button("Open sidebar").click();
   await chat.conversations.getByRole("link", { name: "Birds" }).click();
   await expect(chat.conversations).toBeHidden();

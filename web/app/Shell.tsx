@@ -1,4 +1,4 @@
-import { useBeforeLeave } from "@solidjs/router";
+import { useBeforeLeave, useLocation } from "@solidjs/router";
 import { createEffect, createSignal, ErrorBoundary, on, Show, Suspense, type JSX } from "solid-js";
 import { toFailure, type Failure } from "../../worker/protocol/failure.ts";
 import { useEngine } from "../client/engine.ts";
@@ -16,13 +16,20 @@ import { Sidebar } from "./Sidebar.tsx";
 
 export function Shell(props: { engineFailure?: Failure; children: JSX.Element }): JSX.Element {
   const { storageFault } = useEngine();
+  const location = useLocation();
   const [main, setMain] = createSignal<HTMLElement>();
   const [drawer, setDrawer] = createSignal<HTMLElement>();
 
   importDrops();
   useBeforeLeave(() => setDrawerOpen(false));
   matchMedia("(max-width: 767px)").addEventListener("change", () => setDrawerOpen(false));
-  createEffect(on(drawerOpen, (open) => (open ? drawer() : main())?.focus(), { defer: true }));
+  createEffect(() => drawerOpen() && drawer()?.focus());
+  createEffect(on(() => location.pathname, catchFocus, { defer: true }));
+
+  /** What had the focus may have gone with the last page. */
+  function catchFocus(): void {
+    if (document.activeElement === document.body) main()?.focus();
+  }
 
   const crashed = (error: unknown): JSX.Element => (
     <Breakdown {...t.shell.crashed} cause={toFailure(error).message} />

@@ -27,7 +27,7 @@ export function createAgents(client: Client): Answer<AgentView[]> {
 }
 
 /** Until it is renamed, the first agent's name is its id. */
-export function nameOfAgent({ name }: AgentView): string {
+export function nameOfAgent({ name }: Pick<AgentView, "name">): string {
   return name === DEFAULT_AGENT ? t.agents.firstAgent : name;
 }
 

@@ -1,5 +1,5 @@
 import PanelLeft from "lucide-solid/icons/panel-left";
-import { createEffect, createUniqueId, Show, type JSX } from "solid-js";
+import { createEffect, createUniqueId, on, Show, type JSX } from "solid-js";
 import { t } from "../strings/index.ts";
 import { IconButton } from "./Button.tsx";
 import { drawerOpen, setDrawerOpen } from "./drawer.ts";
@@ -12,12 +12,15 @@ interface PageHeaderProps {
 }
 
 export function PageHeader(props: PageHeaderProps): JSX.Element {
+  let opener: HTMLButtonElement | undefined;
+  createEffect(on(drawerOpen, (open) => open || opener?.focus(), { defer: true }));
   createEffect(() => {
     document.title = props.title ? `${props.title} · ${t.common.appName}` : t.common.appName;
   });
   return (
     <header class={styles.header}>
       <IconButton
+        ref={(element) => (opener = element)}
         class={styles.menu}
         icon={PanelLeft}
         label={t.shell.openSidebar}

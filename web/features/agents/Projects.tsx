@@ -105,7 +105,7 @@ export function Projects(): JSX.Element {
       <Show when={doomed()} keyed>
         {(one) => (
           <ConfirmDialog
-            title={words.removeTitle(one.name)}
+            title={words.removeTitle(nameOfProject(one))}
             confirmLabel={words.remove}
             danger
             onConfirm={() =>

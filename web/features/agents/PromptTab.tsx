@@ -2,7 +2,7 @@ import { Show, untrack, type JSX } from "solid-js";
 import type { AgentRef } from "../../../worker/protocol/agent-ref.ts";
 import type { TextFile } from "../../../worker/protocol/client/files.ts";
 import { attempt, type Result } from "../../../worker/protocol/failure.ts";
-import { followAgents } from "../../client/agents.ts";
+import { followAgents, nameOfAgent } from "../../client/agents.ts";
 import { useEngine } from "../../client/engine.ts";
 import { FileAccess } from "../../client/files.ts";
 import { t } from "../../strings/index.ts";
@@ -24,7 +24,7 @@ export default function PromptTab(props: AgentTabProps): JSX.Element {
   return (
     <WithSettings settings={settings}>
       <div class={styles.grid}>
-        <LineSetting settings={settings} name="name" />
+        <LineSetting settings={settings} name="name" shownAs={(name) => nameOfAgent({ name })} />
         <LineSetting settings={settings} name="description" />
       </div>
       <Section title={text.title} description={text.description}>

@@ -53,7 +53,13 @@ function createSaver(props: SettingProps): {
   return { error, refuse: setError, save };
 }
 
-export function LineSetting(props: SettingProps & { isNumber?: boolean }): JSX.Element {
+interface LineSettingProps extends SettingProps {
+  isNumber?: boolean;
+  /** How the rest of the app words the stored text. */
+  shownAs?: (written: string) => string;
+}
+
+export function LineSetting(props: LineSettingProps): JSX.Element {
   const { error, refuse, save } = createSaver(props);
   const written = createMemo(() => textOf(props.settings.written(props.name)));
 
@@ -68,7 +74,7 @@ export function LineSetting(props: SettingProps & { isNumber?: boolean }): JSX.E
       {(control) => (
         <Input
           {...control}
-          value={written()}
+          value={props.shownAs?.(written()) ?? written()}
           placeholder={textOf(props.settings.usual(props.name))}
           autocomplete="off"
           onChange={(event) => take(event.currentTarget.value.trim())}
