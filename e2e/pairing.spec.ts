@@ -68,6 +68,7 @@ test("pairs a runner, then edits and tests a project on its disk", async ({
   await test.step("the panel has the disk's files and a real terminal", async () => {
     const files = new FilesTab(page);
     await files.show();
+    await expect(files.button("Workspace: api")).toBeVisible();
     await files.open("total.mjs");
     await expect(files.editor).toContainText("a + b");
     await page.getByRole("tab", { name: "Terminal" }).click();

@@ -179,7 +179,10 @@ export function Chat(props: { session: SessionSummary }): JSX.Element {
       </div>
       <Corrections draft={draft} onCorrected={() => setSentCount(sentCount() + 1)} />
       <RuleOutlet />
-      <Panel session={props.session} />
+      <Panel
+        session={props.session}
+        note={<Show when={runner()}>{(id) => <RunnerNote id={id()} />}</Show>}
+      />
       <DropTarget open={workspaceOf(client, props.session)} />
     </div>
   );

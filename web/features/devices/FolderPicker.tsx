@@ -116,5 +116,8 @@ function Browser(props: FolderProps & { onClose: () => void }): JSX.Element {
 }
 
 function hiddenLast(a: string, b: string): number {
-  return Number(a.startsWith(".")) - Number(b.startsWith(".")) || a.localeCompare(b);
+  return (
+    Number(a.startsWith(".")) - Number(b.startsWith(".")) ||
+    a.localeCompare(b, undefined, { numeric: true })
+  );
 }

@@ -10,6 +10,7 @@ import { Callout } from "../../ui/Callout.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Spinner } from "../../ui/Spinner.tsx";
 import { toast } from "../../ui/toast.ts";
+import { useSync } from "../sync/space.ts";
 import { suggestDeviceName } from "./device-name.ts";
 import { readLink } from "./link-kinds.ts";
 import { LinkForm } from "./LinkForm.tsx";
@@ -56,7 +57,12 @@ function Invitation(props: { link: string; pairing: Pairing }): JSX.Element {
   const { say, icon: Mark, ...pairing } = untrack(() => props.pairing);
   const { client } = useEngine();
   const navigate = useNavigate();
-  const [name, setName] = createSignal(suggestDeviceName(navigator.userAgent));
+  const syncing = useSync();
+  const [typed, setTyped] = createSignal<string>();
+  const name = (): string =>
+    typed() ??
+    syncing.space?.members.find(({ isSelf }) => isSelf)?.name ??
+    suggestDeviceName(navigator.userAgent);
   const [relay, setRelay] = createSignal<string>();
   const [failure, setFailure] = createSignal<Failure>();
   const [isPairing, setPairing] = createSignal(false);
@@ -103,7 +109,7 @@ function Invitation(props: { link: string; pairing: Pairing }): JSX.Element {
             when={!isPairing()}
             fallback={<Approval say={say} code={pairing.code()} onCancel={pairing.cancel} />}
           >
-            <NameField label={say.name} hint={say.nameHint} name={name()} onInput={setName} />
+            <NameField label={say.name} hint={say.nameHint} name={name()} onInput={setTyped} />
             <div class={styles.actions}>
               <Button type="submit" variant="primary">
                 {say.submit}

@@ -21,7 +21,9 @@ export function RunnerBadge(props: { id: string }): JSX.Element {
       <Badge tone={TONES[state()]} title={say.badge(name(), say.status[state()])}>
         <Laptop />
         <span class={`truncate ${styles.badgeName}`}>{name()}</span>
-        <span classList={{ "visually-hidden": state() === "online" }}>· {say.status[state()]}</span>
+        <span class={state() === "online" ? "visually-hidden" : styles.badgeState}>
+          · {say.status[state()]}
+        </span>
       </Badge>
     </Show>
   );

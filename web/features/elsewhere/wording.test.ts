@@ -9,5 +9,5 @@ test("a device that has lost the relay does not blame the home", () => {
     return [headlineOf(home, {}), detailOf(home)];
   };
   expect(wordsFor(true)).toEqual([say.outOfReach("Laptop"), say.details.noRelay]);
-  expect(wordsFor(false)).toEqual([say.states.away("Laptop"), say.details.away]);
+  expect(wordsFor(false)).toEqual([say.states.away("Laptop"), say.details.away.browser]);
 });

@@ -15,7 +15,8 @@ export function detailOf(home: Home): string | undefined {
   const say = t.elsewhere;
   if (home.state === "refused") return home.message;
   if (home.state === "gone") return say.details.gone;
-  if (home.state === "away") return home.isOwnFault ? say.details.noRelay : say.details.away;
+  if (home.state === "away")
+    return home.isOwnFault ? say.details.noRelay : say.details.away[home.kind];
   if (home.state !== "online" || home.rights.includes("shell")) return undefined;
   return home.rights.includes("chat") ? say.details.chat : say.details.view;
 }

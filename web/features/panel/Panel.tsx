@@ -22,11 +22,17 @@ import { Loading } from "../../ui/Spinner.tsx";
 import { useHome, useObjections } from "../elsewhere/home.ts";
 import styles from "./Panel.module.css";
 import { clampShare, Resizer, SHARE } from "./Resizer.tsx";
-import { chosenTab, closePanel, isOpen, openPanel } from "./state.ts";
+import { chosenTab, closePanel, coversPage, isOpen, openPanel } from "./state.ts";
 import { tabs, type Tab, type TabProps } from "./tabs.ts";
 
+interface PanelProps {
+  session: SessionSummary;
+  /** What the conversation says of the tabs' trouble, for when the panel covers it. */
+  note: JSX.Element;
+}
+
 /** Stands beside the conversation. Closing only hides it, so a terminal or an edit lives on. */
-export function Panel(props: { session: SessionSummary }): JSX.Element {
+export function Panel(props: PanelProps): JSX.Element {
   const [share, setShare] = createSignal(
     clampShare(Number(readPreference("panel.share")) || SHARE.usual),
   );
@@ -88,6 +94,9 @@ export function Panel(props: { session: SessionSummary }): JSX.Element {
         </div>
         <IconButton icon={X} label={t.panel.close} onClick={closePanel} />
       </div>
+      <Show when={isOpen() && coversPage()}>
+        <div class={styles.note}>{props.note}</div>
+      </Show>
       <For each={tabs}>
         {(tab) => <Body tab={tab} session={props.session} active={isOpen() && tab === current()} />}
       </For>

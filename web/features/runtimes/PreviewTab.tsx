@@ -2,6 +2,7 @@ import Globe from "lucide-solid/icons/globe";
 import RotateCw from "lucide-solid/icons/rotate-cw";
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import type { DevServer } from "../../../worker/protocol/container.ts";
+import { runnerIdOf } from "../../../worker/protocol/runner-runtime.ts";
 import { WEBCONTAINER } from "../../../worker/protocol/runtime-offers.ts";
 import { t } from "../../strings/index.ts";
 import { IconButton } from "../../ui/Button.tsx";
@@ -38,6 +39,7 @@ export default function PreviewTab(props: TabProps): JSX.Element {
   }
 
   function empty(): { title: string; text: string } {
+    if (runnerIdOf(props.session.runtime)) return text.onRunner;
     const fault = faultOf(offer());
     if (fault) return { title: text.needsContainer.title, text: fault };
     return props.session.runtime === WEBCONTAINER ? text.empty : text.needsContainer;

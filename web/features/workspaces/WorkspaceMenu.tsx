@@ -4,6 +4,8 @@ import HardDriveDownload from "lucide-solid/icons/hard-drive-download";
 import Pencil from "lucide-solid/icons/pencil";
 import { createEffect, createSignal, on, Show, type JSX } from "solid-js";
 import { attempt } from "../../../worker/protocol/failure.ts";
+import { nameOf } from "../../../worker/protocol/paths.ts";
+import { runnerIdOf } from "../../../worker/protocol/runner-runtime.ts";
 import type { SessionSummary } from "../../../worker/protocol/summary.ts";
 import type { FileAccess } from "../../client/files.ts";
 import { createWorkspaces } from "../../client/workspaces.ts";
@@ -28,7 +30,11 @@ export function WorkspaceMenu(props: {
 }): JSX.Element {
   const { client } = useEngine();
   const workspaces = createWorkspaces(client);
-  const name = (): string | undefined => workspaces.nameOf(props.session.workspace);
+  const isRealFolder = (): boolean => runnerIdOf(props.session.runtime) !== undefined;
+  const name = (): string | undefined => {
+    const { workspace } = props.session;
+    return isRealFolder() ? nameOf(workspace) || workspace : workspaces.nameOf(workspace);
+  };
   const [naming, setNaming] = createSignal<Naming>();
   const [localFolder, setLocalFolder] = createSignal<string>();
   const [plan, setPlan] = createSignal<SavePlan>();
@@ -57,7 +63,7 @@ export function WorkspaceMenu(props: {
       icon: Download,
       onSelect: () => void downloadZip(props.files, "", name() ?? props.session.settings.title),
     };
-    return props.session.elsewhere ? [download] : [rename, download];
+    return props.session.elsewhere || isRealFolder() ? [download] : [rename, download];
   }
 
   return (

@@ -13,7 +13,10 @@ export const elsewhere = {
     gone: (): string => "Its device is no longer linked to this one",
   },
   details: {
-    away: "You see it as it was last synced. It goes on when Floe is open there.",
+    away: {
+      browser: "You see it as it was last synced. It goes on when Floe is open there.",
+      runner: "You see it as it was last synced. It goes on when floe pair is running there.",
+    },
     noRelay: "This device cannot reach the relay. You see what was last synced.",
     gone: "This copy can be read, but not added to.",
     chat: "You can chat and deny. Commands and changes need a device with full access.",

@@ -50,6 +50,10 @@ export const runtimes = {
       title: "No server is running",
       text: "Ask the agent to start one, or run npm run dev in the terminal. Its page opens here.",
     },
+    onRunner: {
+      title: "Servers run on the runner",
+      text: "Open a server's address in a browser on that computer. To see an HTML file, open it under Files.",
+    },
     needsContainer: {
       title: "Servers need WebContainer",
       text: "This conversation cannot run one. To see an HTML file, open it under Files.",

@@ -15,7 +15,10 @@ export const elsewhere: Catalogue["elsewhere"] = {
     gone: () => "它所在的设备已不再与此设备关联",
   },
   details: {
-    away: "这是最后同步的内容。在那台设备上打开 Floe 后即可继续。",
+    away: {
+      browser: "这是最后同步的内容。在那台设备上打开 Floe 后即可继续。",
+      runner: "这是最后同步的内容。在那台电脑上运行 floe pair 后即可继续。",
+    },
     noRelay: "此设备无法连接中继，显示的是最后同步的内容。",
     gone: "此副本只能查看，不能继续。",
     chat: "你可以对话和拒绝。命令和改动需由有完全访问权限的设备批准。",

@@ -52,6 +52,10 @@ export const runtimes: Catalogue["runtimes"] = {
       title: "没有运行中的服务器",
       text: "让智能体启动一个，或在终端中运行 npm run dev，页面就会在这里打开。",
     },
+    onRunner: {
+      title: "服务器在运行器上运行",
+      text: "请在那台电脑的浏览器中打开服务器的地址。要查看 HTML 文件，请在“文件”中打开。",
+    },
     needsContainer: {
       title: "服务器需要 WebContainer",
       text: "此对话无法运行服务器。要查看 HTML 文件，请在“文件”中打开。",
