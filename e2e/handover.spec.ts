@@ -60,7 +60,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
     expect(model.requests[2].system).toContain("the user's own machine");
     await runner.stop("SIGKILL");
     await phone.page.goto(address);
-    await expect(homeOf(phone.page)).toContainText("is away");
+    await expect(homeOf(phone.page)).toContainText(/is away.*floe pair/);
     await new FilesTab(phone.page).show();
     await expect(phone.page.getByText("These are the files as last synced")).toBeVisible();
     await phone.page.getByRole("button", { name: "Close panel" }).last().click();
@@ -70,6 +70,7 @@ test("starts on the laptop, goes on at the runner, is approved from a phone, and
   await test.step("the phone approves, and has the answer and the files", async () => {
     await expect(homeOf(phone.page)).toContainText("Running on");
     await expect(phone.approval).toContainText("sort -r");
+    await expect(phone.approval).toContainText(/run cat \*, echo \*, sort \* or write \S+\/…\//);
     await phone.button("Allow").click();
     await expect(phone.transcript).toContainText("The list is sorted.");
     await expect(phone.transcript).not.toContainText("interruption");

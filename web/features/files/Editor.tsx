@@ -52,6 +52,8 @@ export default function Editor(props: EditorProps): JSX.Element {
       EditorView.contentAttributes.of({
         "aria-label": t.files.editor(nameOf(path)),
         "aria-describedby": hintId,
+        // Checkers of accessibility take no editable element for focusable without it.
+        tabindex: "0",
       }),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (!docChanged || transactions.some((one) => one.annotation(fromOutside))) return;

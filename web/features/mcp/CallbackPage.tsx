@@ -48,7 +48,7 @@ export default function CallbackPage(): JSX.Element {
           title={text.notSignedIn}
           actions={<ButtonLink href="/agents">{t.agents.all}</ButtonLink>}
         >
-          {failure()}
+          <p role="alert">{failure()}</p>
         </EmptyState>
       </Show>
     </Page>

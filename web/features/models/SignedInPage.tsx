@@ -1,10 +1,11 @@
 import { useNavigate, useSearchParams } from "@solidjs/router";
+import KeyRound from "lucide-solid/icons/key-round";
 import { createSignal, onMount, Show, type JSX } from "solid-js";
 import { attempt, unwrap } from "../../../worker/protocol/failure.ts";
 import { useEngine } from "../../client/engine.ts";
 import { t } from "../../strings/index.ts";
 import { ButtonLink } from "../../ui/Button.tsx";
-import { Callout } from "../../ui/Callout.tsx";
+import { EmptyState } from "../../ui/EmptyState.tsx";
 import { Page } from "../../ui/Page.tsx";
 import { Loading } from "../../ui/Spinner.tsx";
 import { toast } from "../../ui/toast.ts";
@@ -30,16 +31,15 @@ export default function SignedInPage(): JSX.Element {
   return (
     <Page title={t.signIn.begin}>
       <Show when={problem()} fallback={<Loading />}>
-        <Callout
-          tone="danger"
+        <EmptyState
+          icon={KeyRound}
+          title={t.mcp.notSignedIn}
           actions={
-            <ButtonLink size="sm" href="/models/new?provider=openrouter">
-              {t.common.tryAgain}
-            </ButtonLink>
+            <ButtonLink href="/models/new?provider=openrouter">{t.common.tryAgain}</ButtonLink>
           }
         >
-          {problem()}
-        </Callout>
+          <p role="alert">{problem()}</p>
+        </EmptyState>
       </Show>
     </Page>
   );

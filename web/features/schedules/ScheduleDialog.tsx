@@ -53,8 +53,12 @@ export function ScheduleDialog(props: DialogProps): JSX.Element {
     const input = { name: given?.name ?? name.trim(), agentId, fields, isNew: !given };
     const result = await client.submit("schedule.save", input);
     setBusy(false);
-    if (result.ok) return props.onClose();
-    setFailure(result.error);
+    if (result.ok) props.onClose();
+    else refuse(result.error);
+  }
+
+  function refuse(reason: Failure): void {
+    setFailure(reason);
     // The field may have been scrolled out of view.
     form?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }

@@ -1,5 +1,7 @@
 export const permissions = {
   always: "From now on, do not ask to",
+  or: " or",
+  comma: ",",
   verbs: { command: "run", write: "write", read: "read", tool: "use", host: "reach" },
   outside: (path: string): string => `Outside the workspace: ${path}`,
   title: "Always allowed",

@@ -2,6 +2,8 @@ import type { Catalogue } from "../en/index.ts";
 
 export const permissions: Catalogue["permissions"] = {
   always: "以后不再询问：",
+  or: "，或",
+  comma: "、",
   verbs: { command: "运行", write: "写入", read: "读取", tool: "使用", host: "访问" },
   outside: (path) => `在工作区之外：${path}`,
   title: "始终允许",
