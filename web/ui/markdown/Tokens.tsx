@@ -11,7 +11,7 @@ import type { MathsToken } from "./maths/syntax.ts";
 
 /** In characters: a cell up to the first is a name or a figure, and one past the second is prose. */
 const SHORT_CELL = 10;
-const LONG_CELL = 30;
+const LONG_CELL = 24;
 
 export function Drawn(props: { token: Token }): JSX.Element {
   // Maths is the only kind of token that is added to the lexer's own.

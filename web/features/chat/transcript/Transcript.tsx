@@ -84,6 +84,8 @@ export function Transcript(props: TranscriptProps): JSX.Element {
       props.conversation.dropEarlier();
     }
     follow.settle();
+    // The virtualiser would learn of a leap only in the next frame, and leave this one blank.
+    if (follow.isFollowing()) scroller()?.dispatchEvent(new Event("scroll"));
     loadIfNearTop();
   }
 
