@@ -200,7 +200,7 @@ test("a long conversation opens at its end, draws few rows and pages back to its
         expect(new Set(texts).size).toBe(texts.length);
         expect(texts.length).toBeLessThan(20);
         texts.forEach((text) => seen.add(text));
-        await chat.transcript.evaluate((scroller) => scroller.scrollBy(0, -400));
+        await chat.transcript.evaluate((scroller) => (scroller.scrollTop -= 400));
         await drawn(page);
         return seen.has("The first question");
       },

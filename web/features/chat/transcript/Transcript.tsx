@@ -9,7 +9,7 @@ import { IconButton } from "../../../ui/Button.tsx";
 import { Loading, Spinner } from "../../../ui/Spinner.tsx";
 import { createBookmark } from "./bookmark.ts";
 import { Elapsed } from "./Elapsed.tsx";
-import { createFollow } from "./follow.ts";
+import { createFollow, ownScriptedMoves } from "./follow.ts";
 import { Item } from "./Item.tsx";
 import styles from "./Transcript.module.css";
 
@@ -31,13 +31,24 @@ function isNotice(item: ReturnType<Row>): boolean {
 
 export function Transcript(props: TranscriptProps): JSX.Element {
   const [scroller, setScroller] = createSignal<HTMLElement>();
-  const follow = createFollow(scroller);
+  let virtualiser: VirtualizerHandle | undefined;
+  /** On iOS the virtualiser lifts its rows in place of scrolling, until scrolling has ended. */
+  const lift = (): number => Math.max(0, -(virtualiser?.getItemOffset(0) ?? 0));
+  const [footLift, setFootLift] = createSignal(0);
   const bookmark = createBookmark(scroller, `.${styles.row}`);
+  const follow = createFollow({
+    view() {
+      const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller() ?? {};
+      return { top: scrollTop, end: scrollHeight - clientHeight - lift(), height: clientHeight };
+    },
+    moveTo(top) {
+      const element = scroller();
+      if (element) element.scrollTop = top;
+    },
+    onRead: () => bookmark.place(),
+  });
   // Held here, as a row that scrolls out of view is unmounted.
   const [expanded, setExpanded] = createStore<Record<string, boolean>>({});
-  let virtualiser: VirtualizerHandle | undefined;
-  /** On iOS the virtualiser displaces its rows, and moves the position once scrolling has ended. */
-  let owesMove = false;
 
   const list = createMemo<{ rows: Row[]; prepended: boolean }>(
     (before) => {
@@ -61,31 +72,39 @@ export function Transcript(props: TranscriptProps): JSX.Element {
     }
   }
 
+  function attach(element: HTMLElement): void {
+    ownScriptedMoves(element, follow);
+    setScroller(element);
+  }
+
   function onScroll(): void {
-    follow.scrolled();
-    if (!follow.isFollowing()) bookmark.place();
+    follow.notice();
     loadIfNearTop();
   }
 
   function onResize(): void {
+    follow.notice();
     if (!follow.isFollowing()) bookmark.restore();
     follow.measured();
-    owesMove = Boolean(virtualiser?.getItemOffset(0));
+    setFootLift(lift());
     loadIfNearTop();
   }
 
   function onScrollEnd(): void {
-    if (owesMove) follow.settle();
-    owesMove = false;
+    follow.settle();
+    setFootLift(0);
   }
 
   function onRows(): void {
+    follow.notice();
     if (follow.isFollowing() && !isNearTop() && props.session.task) {
       props.conversation.dropEarlier();
     }
     follow.settle();
     // The virtualiser would learn of a leap only in the next frame, and leave this one blank.
-    if (follow.isFollowing()) scroller()?.dispatchEvent(new Event("scroll"));
+    const element = scroller();
+    if (element?.scrollTop !== virtualiser?.scrollOffset)
+      element?.dispatchEvent(new Event("scroll"));
     loadIfNearTop();
   }
 
@@ -101,7 +120,6 @@ export function Transcript(props: TranscriptProps): JSX.Element {
 
   function toggle(id: string): void {
     follow.release();
-    bookmark.place();
     setExpanded(id, !expanded[id]);
   }
 
@@ -120,7 +138,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
   return (
     <div class={styles.transcript}>
       <div
-        ref={setScroller}
+        ref={attach}
         class={styles.scroller}
         style={{ "padding-top": `${TOP_MARGIN}px` }}
         role="log"
@@ -157,7 +175,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
               </div>
             )}
           </Virtualizer>
-          <div class={styles.foot}>
+          <div class={styles.foot} style={{ translate: `0 ${-footLift()}px` }}>
             <Show when={props.session.task?.state === "running" && props.session.task}>
               {(task) => (
                 <>

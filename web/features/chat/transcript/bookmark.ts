@@ -37,7 +37,7 @@ export function createBookmark(
 
   function restore(): void {
     const drift = mark?.element.isConnected ? offsetOf(mark.element) - mark.offset : 0;
-    if (Math.abs(drift) >= 1) scroller()?.scrollBy(0, drift);
+    if (Math.abs(drift) >= 1) scroller()?.scrollBy({ top: drift });
   }
 
   return { place, restore };

@@ -7,14 +7,28 @@ const AT_END = 48;
 /** Further from the end than this, a way back is offered. */
 const AWAY = 80;
 
-export type Scroller = Pick<HTMLElement, "scrollTop" | "scrollHeight" | "clientHeight">;
+export interface View {
+  top: number;
+  /** What `top` is at the end. */
+  end: number;
+  height: number;
+}
+
+export interface Scroller {
+  view(): View;
+  moveTo(top: number): void;
+  /** The reader has scrolled, and the view is not following. */
+  onRead(): void;
+}
 
 export interface Follow {
   away: Accessor<boolean>;
   isFollowing(): boolean;
-  /** For the scroll event. A move that no other call has accounted for is the reader's. */
-  scrolled(): void;
-  /** Call in the frame that changed the rows. Any move since the scroll event is the layout's. */
+  /** Takes any move since the last call as the reader's. */
+  notice(): void;
+  /** Makes a move that is not the reader's. */
+  adjust(move: () => void): void;
+  /** Call when the rows have changed. */
   settle(): void;
   /** As `settle`, once sizes are measured. A view that they leave at the end follows again. */
   measured(): void;
@@ -23,59 +37,65 @@ export interface Follow {
   release(): void;
 }
 
-/**
- * Keeps a scroller at its end as it grows, until the reader scrolls up.
- *
- * The virtualiser scrolls too, in either direction and by any amount, so only the time of a move
- * tells whose it is: a frame reports the reader's scrolling before it draws or measures anything.
- */
-export function createFollow(scroller: Accessor<Scroller | undefined>): Follow {
+/** Keeps a scroller at its end as it grows, until the reader scrolls up. */
+export function createFollow(scroller: Scroller): Follow {
   const [away, setAway] = createSignal(false);
   let following = true;
-  let last = { top: 0, end: 0, height: 0 };
-
-  function look(): typeof last {
-    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller() ?? {};
-    return { top: scrollTop, end: scrollHeight - clientHeight, height: clientHeight };
-  }
+  let last: View = { top: 0, end: 0, height: 0 };
 
   function remember(): void {
-    last = look();
+    last = scroller.view();
     setAway(!following && last.end - last.top > AWAY);
   }
 
-  function scrolled(): void {
-    const { top, end, height } = look();
-    // A viewport that grew and shrank again within a frame has pushed the position up by itself.
+  function notice(): void {
+    const { top, end, height } = scroller.view();
+    // Content that shrinks moves the position up too, as does a viewport that grows for a moment.
     if (top < last.top && end - top > ROUNDING && height === last.height) following = false;
     if (top > last.top && Math.min(end, last.end) - top <= AT_END) following = true;
+    if (top !== last.top && !following) scroller.onRead();
+    remember();
+  }
+
+  function adjust(move: () => void): void {
+    notice();
+    move();
     remember();
   }
 
   function settle(): void {
-    const element = scroller();
-    if (element && following) element.scrollTop = look().end;
-    remember();
+    adjust(() => following && scroller.moveTo(last.end));
   }
 
   function measured(): void {
-    const { top, end } = look();
-    following ||= end - top <= ROUNDING;
+    notice();
+    following ||= last.end - last.top <= ROUNDING;
     settle();
   }
 
   function toEnd(): void {
+    remember();
     following = true;
     settle();
   }
 
-  return {
-    away,
-    isFollowing: () => following,
-    scrolled,
-    settle,
-    measured,
-    toEnd,
-    release: () => (following = false),
-  };
+  function release(): void {
+    following = false;
+    scroller.onRead();
+  }
+
+  return { away, isFollowing: () => following, notice, adjust, settle, measured, toEnd, release };
+}
+
+/**
+ * The virtualiser scrolls to make up for rows that change height, in either direction and by any
+ * amount. Nothing tells its moves from the reader's, except that it calls these two methods.
+ */
+export function ownScriptedMoves(element: HTMLElement, follow: Follow): void {
+  for (const name of ["scrollTo", "scrollBy"] as const) {
+    const move = element[name].bind(element);
+    Object.assign(element, {
+      [name]: (options: ScrollToOptions) => follow.adjust(() => move(options)),
+    });
+  }
 }
