@@ -14,4 +14,6 @@ test("the last words of a failure are its message, not its stack or its exit cod
   expect(lastWords(`one\ntwo\n\nError: no\n${stack}  at least once\n[exit code 1]`)).toBe(
     "two\nError: no\n  at least once",
   );
+  const uncaught = "Error: no\n    at a.js:1:1 {\n  code: 'E',\n  n: 1\n}\n\nNode.js v20.1.0\n";
+  expect(lastWords(uncaught)).toBe("Error: no");
 });

@@ -2,8 +2,10 @@
 
 const TERMINAL_CODE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
 const DECEPTIVE = /[\0-\x08\v-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069]/g;
-/** A blank line, a frame of a stack trace, or the exit code, which is shown apart. */
-const UNTELLING = /^\s*$|^\s+at .*:\d+\)?$|^\[exit code \d+\]$/;
+/** A blank line, a frame of a stack trace, Node's version, or the exit code, which is shown apart. */
+const UNTELLING = /^\s*$|^\s+at .*:\d+\)?$|^Node\.js v[\d.]+$|^\[exit code \d+\]$/;
+/** Node lists an error's properties in braces that open on the last frame. */
+const ERROR_PROPERTIES = /^( +at .*:\d+\)?) \{\n(?: .*\n)*\}$/gm;
 const LAST_LINES = 3;
 
 /** A program's output as it would end up on a screen: no colour codes, no overwritten lines. */
@@ -18,7 +20,7 @@ export function terminalText(output: string): string {
 
 /** The last lines of a program's output that could say what went wrong. */
 export function lastWords(output: string): string {
-  const lines = terminalText(output).split("\n");
+  const lines = terminalText(output).replace(ERROR_PROPERTIES, "$1").split("\n");
   return lines
     .filter((line) => !UNTELLING.test(line))
     .slice(-LAST_LINES)
