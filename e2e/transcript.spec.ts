@@ -156,6 +156,20 @@ test("the view follows a reply until the reader scrolls up, and finished blocks 
   await expect(chat.button("Jump to latest")).toHaveCount(0);
 });
 
+test("a long reply is not drawn anew when its task ends", async ({ chat, model, page }) => {
+  const held = gate();
+  // Left to itself, the virtualiser would expect every later row to be about as tall as this.
+  const start = `${"Line.\n\n".repeat(100)}Halfway.\n\n`;
+  model.enqueue({ text: `${start}End.`, chunkSize: start.length, gate: held, after: 1 });
+  await chat.send("Go");
+  await expect(page.getByText("Halfway.")).toBeInViewport();
+  const paragraph = await page.getByText("Halfway.").elementHandle();
+  held.release();
+  await expect(chat.transcript.getByText("Done")).toBeInViewport();
+  await drawn(page);
+  expect(await paragraph?.evaluate((shown) => shown.isConnected)).toBe(true);
+});
+
 test("a long conversation opens at its end, draws few rows and pages back to its start", async ({
   chat,
   model,

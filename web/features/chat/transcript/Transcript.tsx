@@ -17,6 +17,8 @@ import styles from "./Transcript.module.css";
 const NEAR_TOP = 600;
 /** The scroller's padding, which the virtualiser has to be told of. */
 const TOP_MARGIN = 12;
+/** For a row not yet measured. Guessed from a long reply, it would push that reply out of the page. */
+const ROW_HEIGHT = 64;
 
 interface TranscriptProps {
   session: SessionSummary;
@@ -31,6 +33,7 @@ function isNotice(item: ReturnType<Row>): boolean {
 
 export function Transcript(props: TranscriptProps): JSX.Element {
   const [scroller, setScroller] = createSignal<HTMLElement>();
+  let foot: HTMLElement | undefined;
   let virtualiser: VirtualizerHandle | undefined;
   /** On iOS the virtualiser lifts its rows in place of scrolling, until scrolling has ended. */
   const lift = (): number => Math.max(0, -(virtualiser?.getItemOffset(0) ?? 0));
@@ -38,8 +41,10 @@ export function Transcript(props: TranscriptProps): JSX.Element {
   const bookmark = createBookmark(scroller, `.${styles.row}`);
   const follow = createFollow({
     view() {
-      const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller() ?? {};
-      return { top: scrollTop, end: scrollHeight - clientHeight - lift(), height: clientHeight };
+      const { scrollTop = 0, clientHeight = 0 } = scroller() ?? {};
+      // Not `scrollHeight`: it counts a row that is not yet measured, which may shrink unseen.
+      const bottom = foot ? foot.offsetTop + foot.offsetHeight - lift() : 0;
+      return { top: scrollTop, end: Math.max(0, bottom - clientHeight), height: clientHeight };
     },
     moveTo(top) {
       const element = scroller();
@@ -95,16 +100,18 @@ export function Transcript(props: TranscriptProps): JSX.Element {
     setFootLift(0);
   }
 
-  function onRows(): void {
-    follow.notice();
-    if (follow.isFollowing() && !isNearTop() && props.session.task) {
-      props.conversation.dropEarlier();
-    }
+  function dropEarlier(): void {
+    const before = list();
+    props.conversation.dropEarlier();
+    if (list() === before) return;
     follow.settle();
-    // The virtualiser would learn of a leap only in the next frame, and leave this one blank.
-    const element = scroller();
-    if (element?.scrollTop !== virtualiser?.scrollOffset)
-      element?.dispatchEvent(new Event("scroll"));
+    // The virtualiser would learn of the leap only in the next frame, and leave this one blank.
+    scroller()?.dispatchEvent(new Event("scroll"));
+  }
+
+  function onRows(): void {
+    follow.settle();
+    if (follow.isFollowing() && !isNearTop() && props.session.task) dropEarlier();
     loadIfNearTop();
   }
 
@@ -158,6 +165,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
             shift={list().prepended}
             startMargin={TOP_MARGIN}
             bufferSize={600}
+            itemSize={ROW_HEIGHT}
             onResize={onResize}
             onScrollEnd={onScrollEnd}
           >
@@ -175,7 +183,11 @@ export function Transcript(props: TranscriptProps): JSX.Element {
               </div>
             )}
           </Virtualizer>
-          <div class={styles.foot} style={{ translate: `0 ${-footLift()}px` }}>
+          <div
+            ref={(element) => (foot = element)}
+            class={styles.foot}
+            style={{ translate: `0 ${-footLift()}px` }}
+          >
             <Show when={props.session.task?.state === "running" && props.session.task}>
               {(task) => (
                 <>
