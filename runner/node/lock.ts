@@ -46,7 +46,7 @@ export function takeLock(root: string, name: string, tries = 5): Promise<Lock> {
   };
 
   return onDisk(folder, async () => {
-    mkdirSync(folder, { recursive: true });
+    if (!existsSync(folder)) mkdirSync(folder, { recursive: true });
     for (let left = tries; ; left--) {
       writeFileSync(file, "");
       heldHere.add(file);

@@ -61,7 +61,8 @@ export async function runWithinLimits(
   }
 
   const { output, note, ...ending } = await Promise.race([interrupt(), finish()]);
-  ended.abort();
+  // Without a reason, an abort gathers a stack trace.
+  ended.abort("ended");
   if (ending.stop_reason === "aborted" || ending.stop_reason === "timeout") interrupted.abort();
 
   if (output) buffer.add(buffer.length > 0 ? `\n${output}` : output);

@@ -7,7 +7,8 @@ import { compileProgram, type Program } from "../program.ts";
 import { startTimingModel } from "./timing-model.ts";
 import { fileName, fileText, TURNS, type Work } from "./workload.ts";
 
-const ROUNDS = 5;
+/** One round can take half as long again as the next, for every contender. */
+const ROUNDS = 9;
 const PI = "@earendil-works/pi-agent-core@1.10.0";
 
 /** Only this benchmark uses it, and it asks for a newer Node, so it stays out of package.json. */

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
 export interface ProcessStatus {
   program: string;
@@ -13,6 +13,8 @@ export interface ProcessStatus {
 
 /** What Linux says of a process, if there is one with this id. */
 export function statusOf(pid: number): ProcessStatus | undefined {
+  // Most have ended, and a failed read costs several times as much as this look.
+  if (!existsSync(`/proc/${pid}`)) return undefined;
   try {
     // The fields follow the program's name, which may itself hold spaces and brackets.
     const [, program = "", rest = ""] =

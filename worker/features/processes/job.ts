@@ -69,7 +69,7 @@ export class Job {
     this.#watchers.add(print);
     await Promise.race([event, this.clock.sleep(ms, AbortSignal.any([signal, over.signal]))]);
     this.#watchers.delete(print);
-    over.abort();
+    over.abort("over");
   }
 
   /** The end of the unread output, which stays unread. */
