@@ -36,8 +36,8 @@ export async function prepare(
   async function turn(changed: number): Promise<number> {
     await checkpoints.setWorking(true);
     for (let n = 0; n < changed; n++) await agent.write(pathOf((n * size) / changed), content());
-    await checkpoints.setWorking(false);
-    return checkpoints.take();
+    // As the engine does.
+    return (await checkpoints.setWorking(false)) ?? checkpoints.take();
   }
 
   await inBatches((path) => person.write(path, content()));

@@ -72,12 +72,14 @@ export function versionKey(version: Version | undefined): string {
 }
 
 export function isSameVersion(a: Version | undefined, b: Version | undefined): boolean {
-  return versionKey(a) === versionKey(b);
+  return a === b || versionKey(a) === versionKey(b);
 }
+
+const UNCOVERED_NAME = /(?:^|\/)(?:\.{0,2}|\.git)(?:\/|$)/i;
 
 /** Whether a path names something that checkpoints cover. Some disks ignore the case of letters. */
 export function isCovered(path: string): boolean {
-  return path.split("/").every((name) => !["", ".", "..", ".git"].includes(name.toLowerCase()));
+  return !UNCOVERED_NAME.test(path);
 }
 
 /** The folders that hold a relative path, outermost first. */

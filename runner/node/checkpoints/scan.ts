@@ -71,13 +71,13 @@ async function walk(
     }
     if (performance.now() - pausedAt > SLICE_MS)
       pausedAt = await nextTurn().then(() => performance.now());
-    const folder = join(workspace, prefix);
-    const all = names.map((name) => ifReadable(() => lstatSync(`${folder}/${name}`)));
+    const folder = join(workspace, prefix, "/");
+    const all = names.map((name) => ifReadable(() => lstatSync(folder + name)));
     const hasRules = all[names.indexOf(".gitignore")]?.isFile();
     const rules = hasRules ? await withRulesIn(outer, join(folder, ".gitignore"), prefix) : outer;
 
     for (const [index, name] of names.entries()) {
-      const [path, real, stats] = [prefix + name, join(folder, name), all[index]];
+      const [path, real, stats] = [prefix + name, folder + name, all[index]];
       if (!stats || !isCovered(name)) continue;
       // As in git, a new rule does not drop what is followed already.
       const isFollowed = (known.get(path) ?? UNKEPT).version.kind !== "unkept";
