@@ -1,7 +1,7 @@
 // One request over `node:http`, answered as `fetch` would answer it. It follows no redirect.
 import { type IncomingMessage, request as overHttp, type RequestOptions } from "node:http";
 import { request as overHttps } from "node:https";
-import { pipeline, type Readable, type Transform } from "node:stream";
+import { addAbortSignal, pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 
 export type HttpRequest = Omit<RequestOptions, "headers"> & {
@@ -9,6 +9,9 @@ export type HttpRequest = Omit<RequestOptions, "headers"> & {
   body?: string | Uint8Array;
 };
 
+/** Node would send these as given, and a false length makes the body a request of its own. */
+const FRAMING_HEADER = /^(?:connection|content-length|expect|host|transfer-encoding|upgrade)$/i;
+const DEFAULT_HEADERS = { "user-agent": "Floe", accept: "*/*", "accept-encoding": "gzip, br" };
 const BODILESS_STATUSES = [204, 205, 304];
 const DECODERS = new Map<string | undefined, () => Transform>([
   ["gzip", createUnzip],
@@ -21,12 +24,16 @@ export async function sendHttp(
   { headers, body, ...options }: HttpRequest,
   keepsHeader: (name: string) => boolean = () => true,
 ): Promise<Response> {
+  const given = Object.entries(headers ?? {}).filter(([name]) => !FRAMING_HEADER.test(name));
+  const all = { ...DEFAULT_HEADERS, ...Object.fromEntries(given) };
   const incoming = await new Promise<IncomingMessage>((answered, failed) => {
-    const all = { "user-agent": "Floe", "accept-encoding": "gzip, br", ...headers };
     (url.protocol === "https:" ? overHttps : overHttp)(url, { ...options, headers: all }, answered)
       .on("error", failed)
+      .on("socket", (socket) => socket.off("error", ignore).on("error", ignore))
       .end(body);
   });
+  // Otherwise an abort drops what is unread, and the body seems to end well.
+  if (options.signal) addAbortSignal(options.signal, incoming);
 
   const { statusCode = 0 } = incoming;
   const status = statusCode >= 200 && statusCode < 600 ? statusCode : 502;
@@ -42,6 +49,12 @@ export async function sendHttp(
   const decoded = decoder ? pipeline(incoming, decoder, () => {}) : incoming;
   return new Response(streamOf(decoded), { status, headers: kept });
 }
+
+/**
+ * A socket on its way back to the pool has no listener, so a late error would end the process.
+ * That happens when a server refuses a large body early, and then resets the connection.
+ */
+function ignore(): void {}
 
 /** Reads no further ahead than its reader, who may give up at any point. */
 function streamOf(source: Readable): ReadableStream<Uint8Array> {

@@ -50,6 +50,22 @@ test("a stop hangs up, and keeps what was said", async () => {
   await expect.poll(() => sockets[0].destroyed).toBe(true);
 });
 
+test("a stop just as the last bytes arrive fails the body, and not the process", async () => {
+  let end;
+  const { server } = await endpointThat((response) => {
+    response.flushHeaders();
+    end = () => response.end("last");
+  });
+  const stop = new AbortController();
+  const init = { headers: {}, redirect: "manual", signal: stop.signal } as const;
+  const { body } = await fetchModel(`http://127.0.0.1:${server.address().port}/`, init);
+  const reader = body.getReader();
+  end();
+  await reader.read();
+  stop.abort();
+  await expect(reader.read()).rejects.toMatchObject({ name: "AbortError" });
+});
+
 test("a server that never answers is left at the idle limit", async () => {
   const { ask } = await endpointThat(() => {});
   expect((await ask({ idleTimeoutMs: 20 })).ending.failure.code).toBe("timeout");
@@ -70,6 +86,16 @@ test("a refusal keeps its status and headers, and a redirect is not followed", a
   const { ask } = await endpointThat((response) => response.writeHead(...answers.shift()).end());
   expect((await ask()).ending.failure).toMatchObject({ http_status: 429, retry_after_ms: 7000 });
   expect((await ask()).ending.failure.code).toBe("wrong_endpoint");
+});
+
+test("a caller's headers cannot change the host or the length", async () => {
+  const { server } = await endpointThat((response) => response.end());
+  const host = `127.0.0.1:${server.address().port}`;
+  const arrival = once(server, "request");
+  const headers = { "Content-Length": "0", host: "other", "x-api-key": "key" };
+  await fetchModel(`http://${host}/`, { method: "POST", headers, body: "né", redirect: "manual" });
+  const [request] = await arrival;
+  expect(request.headers).toMatchObject({ host, "content-length": "3", "x-api-key": "key" });
 });
 
 test("a closed port is named as the cause", async () => {
