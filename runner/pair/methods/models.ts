@@ -5,14 +5,18 @@ import { fetchModel } from "../../node/model-request.ts";
 import { type Methods, readBody } from "../caller.ts";
 
 /** A device that may only chat must not reach whatever else listens on the runner's network. */
-const MODEL_PATH = /\/(models|chat\/completions|responses|messages)$|:streamGenerateContent$/;
+const MODEL_PATHS = [
+  /\/(models|chat\/completions|responses|messages|embeddings)$/,
+  /\/api\/(tags|chat|embed)$/,
+  /:(streamGenerateContent|batchEmbedContents)$/,
+];
 /** The body arrives decoded, and cookies are nobody's business here. */
 const DROPPED_HEADERS = ["content-encoding", "content-length", "set-cookie"];
 
 export const modelMethods: Methods<"model"> = {
   async "model.fetch"({ url, method, headers }, exchange) {
     const { pathname, host } = new URL(url);
-    if (!MODEL_PATH.test(pathname)) {
+    if (!MODEL_PATHS.some((path) => path.test(pathname))) {
       throw new FloeError("bad_url", "A runner passes on only requests to a model's API.");
     }
     const body = method === "POST" ? await readBody(exchange) : undefined;
