@@ -22,7 +22,8 @@ export const en = {
     outside: (path: string) => `This is outside the workspace: ${path}`,
     nobodyToAsk: "Denied: there is no terminal to ask on. --approve allow-all would permit it.",
     moreLines: (count: number) => `… ${count} more lines`,
-    retrying: (cause: string, seconds: number) => `${cause} Trying again in ${seconds} s.`,
+    retrying: (cause: string, seconds: number) =>
+      `${cause.replace(/[\p{L}\p{N}]$/u, "$&.")} Trying again in ${seconds} s.`,
     cutAnswer: "The last answer was cut short when Floe was ended.",
     newAgent: (id: string) => `There is no agent "${id}" yet, so a new one is made.`,
     cutOff: "The answer reached the output limit.",
