@@ -1,5 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:tls";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { ask, serve } from "../../worker/models/testing/asking.ts";
@@ -106,4 +108,26 @@ test("a closed port is named as the cause", async () => {
     code: "network",
     message: expect.stringMatching(/ECONNREFUSED/),
   });
+});
+
+async function failureOverTls(server) {
+  const endpoint = { baseUrl: `https://127.0.0.1:${server.address().port}/v1` };
+  return (await ask("openai-chat", { fetch: fetchModel, endpoint })).ending.failure;
+}
+
+test("https:// to a plain server is a wrong address, which is not tried again", async () => {
+  const { code, message } = await failureOverTls((await endpointThat(() => {})).server);
+  expect([code, message]).toEqual(["wrong_endpoint", expect.stringContaining("Try http://")]);
+});
+
+test("so is a certificate that is not trusted", async ({ skip }) => {
+  const words = "req -x509 -newkey ed25519 -nodes -keyout - -subj /CN=localhost".split(" ");
+  const { stdout: pem, error } = spawnSync("openssl", words);
+  skip(error !== undefined, "needs openssl");
+  const server = createTlsServer({ key: pem, cert: pem });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const { code, message } = await failureOverTls(server);
+  expect(code).toBe("wrong_endpoint");
+  expect(message).toMatch(/self.signed.*NODE_EXTRA_CA_CERTS/);
 });

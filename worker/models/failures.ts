@@ -14,7 +14,8 @@ const MAX_MESSAGE_LENGTH = 1000;
 /** Shorter keys are placeholders such as "ollama", and masking them would garble the message. */
 const SHORTEST_SECRET = 8;
 
-const CONNECTION_FAULTS: readonly ConnectionFault[] = [
+const CONNECTION_FAULTS: readonly (ConnectionFault | "wrong_endpoint")[] = [
+  "wrong_endpoint",
   "network",
   "offline",
   "unreachable",

@@ -28,6 +28,7 @@ export const modelMethods: Methods<"model"> = {
       signal,
       redirect: "manual",
     }).catch((thrown: unknown) => {
+      if (thrown instanceof FloeError) throw thrown;
       const reason = codeOf(thrown) ?? "no answer";
       throw new FloeError("network", `The runner cannot reach ${host} (${reason}).`);
     });

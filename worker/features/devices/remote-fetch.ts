@@ -51,7 +51,7 @@ function responseOf(
     }
     function fail(thrown: unknown): void {
       const { code, message } = toFailure(asFloeError(thrown));
-      const kind = code === "private_address" ? code : "network";
+      const kind = code === "private_address" || code === "wrong_endpoint" ? code : "network";
       const error = signal.aborted ? (signal.reason as Error) : new FloeError(kind, message);
       reject(error);
       writer.abort(error).catch(() => {});
