@@ -156,10 +156,10 @@ test("the view follows a reply until the reader scrolls up, and finished blocks 
   await expect(chat.button("Jump to latest")).toHaveCount(0);
 });
 
-test("a long reply is not drawn anew when its task ends", async ({ chat, model, page }) => {
+test("a long reply is not drawn anew when its task ends, and keeps the focus", async ({ chat, model, page }) => {
   const held = gate();
   // Left to itself, the virtualiser would expect every later row to be about as tall as this.
-  const start = `${"Line.\n\n".repeat(100)}Halfway.\n\n`;
+  const start = `[Top](https://outside.example)\n\n${"Line.\n\n".repeat(100)}Halfway.\n\n`;
   model.enqueue({ text: `${start}End.`, chunkSize: start.length, gate: held, after: 1 });
   await chat.send("Go");
   await expect(page.getByText("Halfway.")).toBeInViewport();
@@ -168,6 +168,20 @@ test("a long reply is not drawn anew when its task ends", async ({ chat, model, 
   await expect(chat.transcript.getByText("Done")).toBeInViewport();
   await drawn(page);
   expect(await paragraph?.evaluate((shown) => shown.isConnected)).toBe(true);
+
+  await chat.transcript.press("End");
+  await page.keyboard.press("Tab");
+  await drawn(page);
+  await expect(chat.transcript.locator(":focus")).toBeInViewport();
+  await expect(page.getByText("Halfway.")).toBeInViewport();
+  // The rows around the reply change on the way up.
+  const link = chat.transcript.getByRole("link", { name: "Top" });
+  await link.focus();
+  await expect(chat.transcript.getByRole("group", { name: "You" })).toBeInViewport();
+  await expect(link).toBeFocused();
+  await page.keyboard.press("End");
+  await expect(page.getByText("Halfway.")).toBeInViewport();
+  await expect(chat.transcript).toBeFocused();
 });
 
 test("a long conversation opens at its end, draws few rows and pages back to its start", async ({

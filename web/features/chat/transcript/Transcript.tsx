@@ -11,6 +11,7 @@ import { createBookmark } from "./bookmark.ts";
 import { Elapsed } from "./Elapsed.tsx";
 import { createFollow, ownScriptedMoves } from "./follow.ts";
 import { Item } from "./Item.tsx";
+import { focusFromView, recoverFocus } from "./keep-focus.ts";
 import styles from "./Transcript.module.css";
 
 /** Earlier messages are fetched once the top is this near, in pixels. */
@@ -79,6 +80,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
 
   function attach(element: HTMLElement): void {
     ownScriptedMoves(element, follow);
+    recoverFocus(element);
     setScroller(element);
   }
 
@@ -130,11 +132,20 @@ export function Transcript(props: TranscriptProps): JSX.Element {
     setExpanded(id, !expanded[id]);
   }
 
-  /** The browser would glide to where the end was when the key was pressed. */
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== "End" || event.shiftKey) return;
-    event.preventDefault();
-    follow.toEnd();
+  function onKeyDown(event: KeyboardEvent & { currentTarget: HTMLElement; target: Element }): void {
+    const { key, target, currentTarget } = event;
+    // A dialog that a row has opened keeps its own keys.
+    if (event.shiftKey || target.closest("dialog")) return;
+    if (key === "End") {
+      // The browser would glide to where the end was when the key was pressed.
+      event.preventDefault();
+      jump();
+    } else if (key === "Tab" && target === currentTarget) {
+      // The browser would go to the first control that is mounted, however far up. From the foot
+      // it goes on to what follows the transcript.
+      if (focusFromView(currentTarget)) event.preventDefault();
+      else foot?.focus({ preventScroll: true });
+    }
   }
 
   function jump(): void {
@@ -186,6 +197,7 @@ export function Transcript(props: TranscriptProps): JSX.Element {
           <div
             ref={(element) => (foot = element)}
             class={styles.foot}
+            tabIndex={-1}
             style={{ translate: `0 ${-footLift()}px` }}
           >
             <Show when={props.session.task?.state === "running" && props.session.task}>
