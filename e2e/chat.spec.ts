@@ -58,10 +58,23 @@ test("each conversation keeps its draft across a reload, until it is sent", asyn
   await expect(chat.message).toHaveValue("");
   await chat.message.fill("For a new chat");
 
+  // From here on, as in a browser without `field-sizing`.
+  await page.addInitScript(() => {
+    const { supports } = CSS;
+    CSS.supports = (...query) => query[0] !== "field-sizing" && supports(...query);
+  });
   await page.reload();
   await expect(chat.message).toHaveValue("For a new chat");
   await chat.conversations.getByRole("link", { name: "Drafts" }).click();
   await expect(chat.message).toHaveValue("For the old chat");
+
+  const height = () => chat.message.evaluate((field) => parseFloat(field.style.height));
+  await chat.message.fill("word ".repeat(30));
+  const wide = await height();
+  await page.setViewportSize({ width: 375, height: 720 });
+  await expect.poll(height).toBeGreaterThan(wide);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await expect.poll(height).toBe(wide);
 });
 
 test("a message that is refused stays in the composer, with the reason", async ({ chat, page }) => {

@@ -1,10 +1,8 @@
 import {
   batch,
-  createEffect,
   createMemo,
   createSignal,
   createUniqueId,
-  on,
   Show,
   type JSX,
 } from "solid-js";
@@ -15,6 +13,7 @@ import { t } from "../../../strings/index.ts";
 import { hasTouchKeyboard, isComposing } from "../../../ui/keys.ts";
 import { pastedFiles } from "../../attachments/attach.ts";
 import type { PageContext } from "../../commands/list.tsx";
+import { keepFitted } from "./fit.ts";
 import { earlierPrompts } from "./history.ts";
 import { SuggestionList } from "./SuggestionList.tsx";
 import { createSuggestions, type Suggestion } from "./suggestions.ts";
@@ -52,7 +51,7 @@ export function Field(props: FieldProps): JSX.Element {
   /** The earlier message that the field shows, and how far back it is. */
   let recalled = { depth: 0, text: "" };
 
-  createEffect(on([() => props.draft.text(), field], ([, element]) => element && fit(element)));
+  keepFitted(field, () => props.draft.text());
 
   function write(text: string, caret?: number): void {
     setTypedAt(undefined);
@@ -173,14 +172,4 @@ export function Field(props: FieldProps): JSX.Element {
       </Show>
     </>
   );
-}
-
-/** Grows the field with its text, in browsers that cannot do so from CSS. */
-function fit(field: HTMLTextAreaElement): void {
-  if (CSS.supports("field-sizing", "content")) return;
-  // The margin holds the room, or the transcript would grow for a moment and lose its end.
-  field.style.marginBottom = field.style.height;
-  field.style.height = "auto";
-  field.style.height = `${field.scrollHeight}px`;
-  field.style.marginBottom = "";
 }
