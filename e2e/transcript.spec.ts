@@ -156,7 +156,11 @@ test("the view follows a reply until the reader scrolls up, and finished blocks 
   await expect(chat.button("Jump to latest")).toHaveCount(0);
 });
 
-test("a long reply is not drawn anew when its task ends, and keeps the focus", async ({ chat, model, page }) => {
+test("a long reply is not drawn anew when its task ends, and keeps the focus", async ({
+  chat,
+  model,
+  page,
+}) => {
   const held = gate();
   // Left to itself, the virtualiser would expect every later row to be about as tall as this.
   const start = `[Top](https://outside.example)\n\n${"Line.\n\n".repeat(100)}Halfway.\n\n`;

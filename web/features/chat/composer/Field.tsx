@@ -1,11 +1,4 @@
-import {
-  batch,
-  createMemo,
-  createSignal,
-  createUniqueId,
-  Show,
-  type JSX,
-} from "solid-js";
+import { batch, createMemo, createSignal, createUniqueId, Show, type JSX } from "solid-js";
 import type { Place } from "../../../../worker/protocol/client/files.ts";
 import type { Conversation } from "../../../client/conversation.ts";
 import type { Draft } from "../../../client/drafts.ts";
