@@ -6,7 +6,7 @@ import { t } from "../../../strings/index.ts";
 import { hasTouchKeyboard, isComposing } from "../../../ui/keys.ts";
 import { pastedFiles } from "../../attachments/attach.ts";
 import type { PageContext } from "../../commands/list.tsx";
-import { keepFitted } from "./fit.ts";
+import { createFit } from "./fit.ts";
 import { earlierPrompts } from "./history.ts";
 import { SuggestionList } from "./SuggestionList.tsx";
 import { createSuggestions, type Suggestion } from "./suggestions.ts";
@@ -44,7 +44,7 @@ export function Field(props: FieldProps): JSX.Element {
   /** The earlier message that the field shows, and how far back it is. */
   let recalled = { depth: 0, text: "" };
 
-  keepFitted(field, () => props.draft.text());
+  createFit(field, () => props.draft.text());
 
   function write(text: string, caret?: number): void {
     setTypedAt(undefined);

@@ -1,7 +1,7 @@
 import { type Accessor, createEffect, createSignal, on, onCleanup } from "solid-js";
 
 /** Sizes the field to its text, in browsers that cannot do so from CSS. */
-export function keepFitted(
+export function createFit(
   field: Accessor<HTMLTextAreaElement | undefined>,
   text: Accessor<string>,
 ): void {
