@@ -51,6 +51,12 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
     barriers.push(...(await findBarriers(page, within)));
   }
 
+  async function checkDialog() {
+    await expect(page.locator("dialog[open]")).toBeVisible();
+    await check("dialog[open]");
+    await page.keyboard.press("Escape");
+  }
+
   /** Without a reload, which would start the engine again. */
   async function visit(path: string, text: string) {
     await page.evaluate((to) => {
@@ -90,12 +96,26 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   await chat.message.clear();
   const id = page.url().split("/").at(-1);
 
+  await page.getByRole("tab", { name: "Changes" }).click();
+  await expect(page.getByRole("tabpanel")).toContainText("notes.md");
+  await check("#panel-changes");
+
   await page.keyboard.press("ControlOrMeta+k");
   await expect(page.getByRole("option", { name: "Notes" })).toBeVisible();
-  await check("dialog[open]");
-  await page.keyboard.press("Escape");
+  await checkDialog();
+  await chat.message.fill("/help");
+  await chat.message.press("Enter");
+  await checkDialog();
 
   await visit("/agents", "Default agent");
+  await chat.button("New agent").click();
+  await checkDialog();
+  await visit("/models", "200K context");
+  await page.getByRole("main").getByRole("button", { name: "Actions for" }).click();
+  await expect(page.getByRole("menu")).toBeVisible();
+  await check("[role=menu]");
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await checkDialog();
   await visit("/agents/default_agent", "Placeholders such as");
   await expect(page.getByRole("textbox", { name: "Name" })).toHaveValue("Default agent");
   await visitOtherTabs();
@@ -104,7 +124,6 @@ test("no page has a serious barrier in either theme", async ({ chat, model, page
   await visitOtherTabs();
   // Each with words that show once its data has come.
   const pages = {
-    "/models": "200K context",
     "/models/new": "Base URL",
     "/models/on-device": "Download",
     "/models/edit?provider=custom&model_id=scripted-model": "Base URL",

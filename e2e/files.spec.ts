@@ -91,6 +91,7 @@ test("the tree follows the agent, draws only what is in view, and works by keybo
   await files.button("Back to files").click();
   await files.root.getByRole("searchbox").fill("er made");
   await expect(files.tree.getByRole("treeitem")).toHaveCount(1);
+  await expect(files.tree.getByRole("treeitem")).toHaveAccessibleName("made.py deep/er");
 
   const resizer = page.getByRole("separator", { name: "Resize panel" });
   await resizer.press("ArrowLeft");

@@ -71,14 +71,7 @@ export default function MenuPopup(props: MenuPopupProps): JSX.Element {
                   onSelect={() => select(item())}
                 >
                   <Dynamic component={item().icon} />
-                  <div class={styles.text}>
-                    <DropdownMenu.ItemLabel>{item().label}</DropdownMenu.ItemLabel>
-                    <Show when={item().description}>
-                      <DropdownMenu.ItemDescription class={styles.description}>
-                        {item().description}
-                      </DropdownMenu.ItemDescription>
-                    </Show>
-                  </div>
+                  <ItemText item={item()} />
                   <Show when={item().checked !== undefined}>
                     <Check class={styles.check} />
                   </Show>
@@ -89,5 +82,23 @@ export default function MenuPopup(props: MenuPopupProps): JSX.Element {
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu>
+  );
+}
+
+/** A choice is named by its value. An action is named by all that it shows, as a button is. */
+function ItemText(props: { item: MenuItem }): JSX.Element {
+  const isChoice = (): boolean => props.item.checked !== undefined;
+  return (
+    <div class={styles.text}>
+      <Dynamic component={isChoice() ? DropdownMenu.ItemLabel : "div"}>{props.item.label}</Dynamic>
+      <Show when={props.item.description}>
+        <Dynamic
+          component={isChoice() ? DropdownMenu.ItemDescription : "div"}
+          class={styles.description}
+        >
+          {props.item.description}
+        </Dynamic>
+      </Show>
+    </div>
   );
 }

@@ -96,13 +96,16 @@ export function FileTree(props: FileTreeProps): JSX.Element {
     else if (event.key.length === 1 && !event.metaKey) goToLetter(event.key.toLowerCase());
   }
 
+  /** Search results are a flat list, so each says where it is. */
+  const shownFolder = (row: Row): string => (props.tree.query() ? folderOf(row.path) : "");
+
   const draw = (row: () => Row): JSX.Element => (
     <div
       id={idOf(row().path)}
       class={styles.row}
       style={{ "--depth": row().depth }}
       role="treeitem"
-      aria-label={props.tree.query() ? row().path : nameOf(row().path)}
+      aria-label={`${nameOf(row().path)} ${shownFolder(row())}`.trim()}
       aria-level={row().depth + 1}
       aria-posinset={row().position}
       aria-setsize={row().siblings}
@@ -116,8 +119,8 @@ export function FileTree(props: FileTreeProps): JSX.Element {
         {row().kind === "file" ? <FileIcon /> : <ChevronRight />}
         <span class="truncate">
           {nameOf(row().path)}
-          <Show when={props.tree.query()}>
-            <small>{folderOf(row().path)}</small>
+          <Show when={shownFolder(row())}>
+            <small> {shownFolder(row())}</small>
           </Show>
         </span>
         <Show when={props.edits.get(row().path)}>
