@@ -1,4 +1,4 @@
-import type { ModelFetch } from "../../worker/ports.ts";
+import type { ModelFetch } from "../../worker/index.ts";
 import { FloeError } from "../../worker/protocol/failure.ts";
 import { codeOf } from "./disk-error.ts";
 import { sendHttp } from "./http-request.ts";
