@@ -12,5 +12,5 @@ export { CHECKOUT_FOLDERS, CheckoutFolder } from "./state/checkout.ts";
 export * from "./state/layout.ts";
 export { readOptionalText } from "./state/optional-text.ts";
 export { ensureProject, readProjectConfig } from "./state/project-config.ts";
-export { decodeText, encodeText } from "./state/text.ts";
+export { decodeLines, decodeText, encodeText } from "./state/text.ts";
 export type { Tool } from "./tools/index.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { decodeText } from "./text.ts";
+import { decodeLines, decodeText } from "./text.ts";
 
 const TEXT = 'name = "東京 café 🧊"\nruns = 3\n';
 const utf16le = (text) => Buffer.from(text, "utf16le");
@@ -31,4 +31,15 @@ describe("decodeText", () => {
   test("an empty file is empty text", () => {
     expect(decodeText(new Uint8Array())).toBe("");
   });
+});
+
+test("each line of a log has its own encoding, and a real replacement character stays", () => {
+  const torn = Buffer.from("東").subarray(0, 2);
+  const log = Buffer.concat([
+    Buffer.from("\uFEFF東京 \uFFFD\n"),
+    Buffer.from("\x93caf\xe9\x94\r\n\n", "latin1"),
+    torn,
+    Buffer.from("\n大阪"),
+  ]);
+  expect([...decodeLines(log)]).toEqual(["東京 \uFFFD\n", "“café”\r\n", "\n", "æ\x9d\n", "大阪"]);
 });

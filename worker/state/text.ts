@@ -1,5 +1,6 @@
 /** How much of a file without a byte order mark is looked at to recognise UTF-16. */
 const SNIFFED_BYTES = 4096;
+const LINE_FEED = 0x0a;
 
 /**
  * Reads a text file as people save it: UTF-8 or UTF-16 with or without a byte order mark, else
@@ -9,6 +10,22 @@ export function decodeText(bytes: Uint8Array): string {
   return decode(bytes)
     .replace(/^\uFEFF+/, "")
     .replace(/\r\r?\n|\r/g, "\n");
+}
+
+/**
+ * The lines of a log, with their ends. Each is UTF-8 or Windows-1252 by itself, so that a line
+ * torn inside a character does not change how the others read.
+ */
+export function* decodeLines(bytes: Uint8Array): Generator<string> {
+  const text = new TextDecoder().decode(bytes);
+  for (let start = 0, byteStart = 0; start < text.length;) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    const byteEnd = bytes.indexOf(LINE_FEED, byteStart) + 1 || bytes.length;
+    const line = text.slice(start, end);
+    yield line.includes("\uFFFD") ? decodeUtf8OrWestern(bytes.subarray(byteStart, byteEnd)) : line;
+    start = end;
+    byteStart = byteEnd;
+  }
 }
 
 export function encodeText(text: string): Uint8Array {
@@ -26,7 +43,10 @@ export function exactUtf8(bytes: Uint8Array): string | undefined {
 
 function decode(bytes: Uint8Array): string {
   const utf16 = detectUtf16(bytes);
-  if (utf16) return new TextDecoder(utf16).decode(bytes);
+  return utf16 ? new TextDecoder(utf16).decode(bytes) : decodeUtf8OrWestern(bytes);
+}
+
+function decodeUtf8OrWestern(bytes: Uint8Array): string {
   const hasUtf8Mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   try {
     return new TextDecoder("utf-8", { fatal: !hasUtf8Mark }).decode(bytes);

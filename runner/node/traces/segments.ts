@@ -1,7 +1,7 @@
 // Finds and reads the files `<project>/agents/<agent>/traces/<day>/<session id>_<NNN>.jsonl`.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { agentDirectory, type AgentRef, IMPORT_PLAN } from "../../../worker/index.ts";
+import { agentDirectory, type AgentRef, decodeLines, IMPORT_PLAN } from "../../../worker/index.ts";
 import type { TraceRecord } from "../../../worker/protocol/trace.ts";
 import { ignoreMissing, onDisk } from "../disk-error.ts";
 
@@ -80,11 +80,10 @@ async function namesIn(folder: string): Promise<string[]> {
 export async function readSegment(
   path: string,
 ): Promise<{ records: TraceRecord[]; tornLines: number[] }> {
-  // Never guess the encoding: a line torn inside a character would change how all others read.
-  const text = new TextDecoder().decode(await onDisk(path, () => readFile(path)));
+  const lines = [...decodeLines(await onDisk(path, () => readFile(path)))];
   const records: TraceRecord[] = [];
   const tornLines: number[] = [];
-  for (const [index, line] of text.split("\n").entries()) {
+  for (const [index, line] of lines.entries()) {
     const record = parseRecord(line);
     if (record) records.push(record);
     else if (line.trim() !== "") tornLines.push(index + 1);

@@ -6,6 +6,7 @@ import { foldSummary, openSummary } from "../../../worker/protocol/summary.ts";
 import { takeLock } from "../lock.ts";
 import { temporaryFolder } from "../testing/folder.ts";
 import { readCatalogue } from "./catalogue.ts";
+import { readSegment } from "./segments.ts";
 import { SharedTraceStore } from "./shared.ts";
 import { DiskTraceStore } from "./store.ts";
 
@@ -60,6 +61,16 @@ test("wherever a crash tears the last line, the others are kept and the next app
     expect(await store.read(ID, 0, 9)).toEqual(records);
     store.close();
   }
+});
+
+test("a file saved as Windows-1252 keeps its accents, beside what is appended in UTF-8", async () => {
+  const records = [meta, said("café"), said("東京")];
+  const { root, file } = await rootWith(records.slice(0, 2));
+  fs.writeFileSync(file(1), fs.readFileSync(file(1), "utf8"), "latin1");
+  const store = open(root);
+  await store.claim(ID);
+  await store.append(summaryOf(records), records.slice(2));
+  expect(await readSegment(file(1))).toEqual({ records, tornLines: [] });
 });
 
 test("an append that fails in its second file leaves the first as it was", async () => {

@@ -142,6 +142,17 @@ describe("a trace", () => {
       expect((await readHauls([one]))[0].sessions[0].records).toEqual(records);
   });
 
+  test("keeps its accents when it was saved as Windows-1252", async () => {
+    const { text, records } = traceFile();
+    expect(text).toMatch(/[à-ÿ]/);
+    const escaped = text.replace(
+      /[\u0100-\uffff]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+    const [haul] = await readHauls([file("a.jsonl", Buffer.from(escaped, "latin1"))]);
+    expect(haul.sessions[0].records).toEqual(records);
+  });
+
   test("starts nothing and grants nothing, now or after a restart", async () => {
     const rig = await startRig();
     const victim = await rig.command("session.create");

@@ -4,12 +4,13 @@ import { isRecord } from "../../../protocol/config-path.ts";
 import { FloeError } from "../../../protocol/failure.ts";
 import { TRACE_FORMAT_VERSION, type TraceRecord } from "../../../protocol/trace.ts";
 import { faultOfRecord } from "../../../state/record-shapes.ts";
-import { decodeText } from "../../../state/text.ts";
+import { decodeLines, decodeText, encodeText } from "../../../state/text.ts";
 import { refuseNewer } from "../format/newer.ts";
 
 /** A file with more bad lines than this, and than it has records, is no trace. */
 const MAX_BAD_LINES = 1000;
 const SNIFFED_BYTES = 64;
+const [LF, CR] = [0x0a, 0x0d];
 
 export interface ParsedRecords {
   records: TraceRecord[];
@@ -19,12 +20,10 @@ export interface ParsedRecords {
 /** Keeps every whole record and names each other line. Throws for a newer format. */
 export function parseRecords(bytes: Uint8Array, file: string): ParsedRecords {
   const parsed: ParsedRecords = { records: [], skipped: [] };
-  const text = asLines(textOf(bytes));
-  for (let start = 0, number = 1; start < text.length; number++) {
-    const found = text.indexOf("\n", start);
-    const end = found < 0 ? text.length : found;
-    const line = text.slice(start, end).trim();
-    start = end + 1;
+  let number = 0;
+  for (const text of decodeLines(withLineFeeds(unspread(bytes) ?? bytes))) {
+    number++;
+    const line = text.trim();
     if (line === "") continue;
 
     const outcome = parseLine(line, file);
@@ -37,24 +36,21 @@ export function parseRecords(bytes: Uint8Array, file: string): ParsedRecords {
   return parsed;
 }
 
-/** A line torn inside a character must not make the rest read as another encoding. */
-function textOf(bytes: Uint8Array): string {
-  if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return decodeText(bytes);
-  const text = new TextDecoder().decode(bytes);
-  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
+/** UTF-16 and lines that end in a carriage return alone cannot be split at the byte of a line feed. */
+function withLineFeeds(bytes: Uint8Array): Uint8Array {
+  if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return encodeText(decodeText(bytes));
+  return bytes.includes(LF) ? bytes : bytes.map((byte) => (byte === CR ? LF : byte));
 }
 
 /** `jq` and editors spread each record over many lines, or gather them all in an array. */
-function asLines(text: string): string {
-  if (!/^\s*(\[|\{\s*\n)/.test(text)) return text;
+function unspread(bytes: Uint8Array): Uint8Array | undefined {
+  if (!/^\s*(\[|\{\s*\n)/.test(decodeText(bytes.subarray(0, SNIFFED_BYTES)))) return undefined;
   try {
-    const values = JSON.parse(`[${text.replace(/^\}(?=\s*\{)/gm, "},")}]`) as unknown[];
-    return values
-      .flat()
-      .map((value) => JSON.stringify(value))
-      .join("\n");
+    const text = decodeText(bytes).replace(/^\}(?=\s*\{)/gm, "},");
+    const values = (JSON.parse(`[${text}]`) as unknown[]).flat();
+    return encodeText(values.map((value) => JSON.stringify(value)).join("\n"));
   } catch {
-    return text;
+    return undefined;
   }
 }
 
