@@ -10,7 +10,6 @@ import { toastFailure } from "../../../ui/toast.ts";
 import { FailureAdvice } from "../../models/FailureAdvice.tsx";
 import { useObjections } from "../../elsewhere/home.ts";
 import styles from "./Item.module.css";
-import { keepFocus } from "./keep-focus.ts";
 import stepStyles from "./Step.module.css";
 import { Step, type Fold } from "./Step.tsx";
 
@@ -49,8 +48,7 @@ function Countdown(props: { sessionId: string; until: number }): JSX.Element {
   const now = createNow(250);
   const objections = useObjections(() => props.sessionId);
 
-  function retry(event: { currentTarget: Element }): void {
-    keepFocus(event);
+  function retry(): void {
     void toastFailure(client.submit("session.retryNow", { sessionId: props.sessionId }));
   }
 

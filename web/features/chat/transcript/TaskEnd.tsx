@@ -17,7 +17,6 @@ import { CorrectionButton } from "../../corrections/CorrectionButton.tsx";
 import { FailureAdvice } from "../../models/FailureAdvice.tsx";
 import { useObjections } from "../../elsewhere/home.ts";
 import styles from "./Item.module.css";
-import { keepFocus } from "./keep-focus.ts";
 import { useViewing } from "./viewing.ts";
 
 const ICONS = {
@@ -61,8 +60,7 @@ export function TaskEnd(props: TaskEndProps): JSX.Element {
       .join(" · ");
   }
 
-  async function carryOn(event: { currentTarget: Element }): Promise<void> {
-    keepFocus(event);
+  async function carryOn(): Promise<void> {
     setContinuing(true);
     await toastFailure(client.submit("session.continue", { sessionId: props.session.id }));
     setContinuing(false);
@@ -99,7 +97,7 @@ export function TaskEnd(props: TaskEndProps): JSX.Element {
           <CorrectionButton kind="fork" session={props.session} item={props.end} />
         </div>
         <Show when={canContinue()}>
-          <Button size="sm" busy={continuing()} onClick={(event) => void carryOn(event)}>
+          <Button size="sm" busy={continuing()} onClick={() => void carryOn()}>
             {t.transcript.continue}
           </Button>
           <Show when={props.end.outcome === "failed"}>

@@ -1,12 +1,7 @@
 const CONTROLS = 'a[href], button, input, select, textarea, summary, [tabindex="0"]';
 
-/** For a button that its own press removes, which would drop the focus out of the conversation. */
-export function keepFocus({ currentTarget }: { currentTarget: Element }): void {
-  currentTarget.closest<HTMLElement>('[role="log"]')?.focus({ preventScroll: true });
-}
-
 /**
- * A row that is unmounted drops the focus, and so does one that stays but is put in anew as its
+ * A button or a row that is unmounted drops the focus, and so does a row that is put in anew as its
  * neighbours change. The focus goes back to its control if that is still there, or to the scroller.
  */
 export function recoverFocus(scroller: HTMLElement): void {
